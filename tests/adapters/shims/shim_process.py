@@ -1,0 +1,52 @@
+"""Runs a shim by itself, as docs/shims.md describes, without the executables around it."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+SHIMS = Path(__file__).resolve().parents[3] / "adapters" / "shims"
+
+
+def write_setup(folder, require, subjects, **settings):
+    defaults = {"target": None, "operations": None, "state": [], "stateful": False}
+    setup = {
+        "root": str(folder),
+        "require": [str(name) for name in require],
+        "subjects": {name: {**defaults, **subject} for name, subject in subjects.items()},
+        "externals": [],
+        "live": False,
+        "coverage": False,
+        "output": None,
+        **settings,
+    }
+    path = folder / "setup.json"
+    path.write_text(json.dumps(setup))
+    return {**os.environ, "UNDERSTUDY_SETUP": str(path)}
+
+
+def serve(command, folder, require, subjects, requests, **settings):
+    """Returns the replies, without their ids, to $hello and then to each request."""
+    requests = [{"op": "$hello"}, *requests]
+    lines = "".join(json.dumps({"id": n, "args": [], **request}) + "\n" for n, request in enumerate(requests, 1))
+    done = subprocess.run(command, input=lines.encode(), stdout=subprocess.PIPE, cwd=folder, timeout=60,
+                          env=write_setup(folder, require, subjects, **settings))
+    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    assert [reply.pop("id") for reply in replies] == list(range(1, len(replies) + 1))
+    return replies
+
+
+def record(command, variables, folder, require, subjects, **settings):
+    """Returns the finished driver, and its calls, each with the `test` that made it."""
+    output = folder / "output"
+    output.mkdir()
+    environment = {**write_setup(folder, require, subjects, output=str(output), **settings), **variables}
+    done = subprocess.run(command, capture_output=True, text=True, cwd=folder, timeout=120, env=environment)
+    calls = []
+    for path in sorted(output.glob("*.jsonl")):
+        test = None
+        for line in map(json.loads, path.read_bytes().splitlines()):
+            test = line.get("test", test)
+            if "op" in line:
+                calls.append({**line, "test": test})
+    return done, calls
