@@ -1,0 +1,31 @@
+// Two lines of notation, each cut to a bounded length around the first place at which they part.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace understudy {
+
+// What is shown is the three parts in a row.
+struct Excerpt {
+  std::string before;
+  std::string differing;
+  std::string after;
+};
+
+struct ExcerptPair {
+  Excerpt legacy;
+  Excerpt replacement;
+  bool cut = false;  // an ellipsis stands for something
+};
+
+// Every backslash in the two begins an escape, which is never split.
+ExcerptPair excerpts(std::string_view legacy, std::string_view replacement);
+
+// The most bytes that an excerpt shows, ellipses apart.
+constexpr size_t kExcerptBytes = 140;
+
+// How many bytes two texts share at their start.
+size_t shared_start(std::string_view a, std::string_view b);
+
+}  // namespace understudy
