@@ -67,9 +67,29 @@ std::string extent(const std::optional<Value>& value) {
   return value->is(Kind::Record) ? counted(value->record().size(), "member") : visible(type_name(*value));
 }
 
+ExcerptPair value_excerpts(const Change& change) {
+  if (!change.legacy || !change.replacement) {
+    const auto glimpse = [](const std::optional<Value>& side) {
+      return side ? notation(*side, 2 * kExcerptBytes) : "";
+    };
+    return excerpts(glimpse(change.legacy), glimpse(change.replacement));
+  }
+  if (change.at == "error") {
+    const auto raised = [](const Value& error) {
+      return outcome_notation(Record{{"error", error}}, std::string::npos);
+    };
+    const std::string legacy = raised(*change.legacy), replacement = raised(*change.replacement);
+    if (legacy != replacement) return excerpts(legacy, replacement);
+  }
+  if (!change.legacy->is(Kind::String) || !change.replacement->is(Kind::String)) {
+    return excerpts(notation(*change.legacy), notation(*change.replacement));
+  }
+  const auto [legacy, replacement] = around_difference(change.legacy->string(), change.replacement->string());
+  return excerpts(notation(legacy), notation(replacement));
+}
+
 Contrast value_diff(const Change& change) {
-  ExcerptPair pair =
-      excerpts(change.legacy ? notation(*change.legacy) : "", change.replacement ? notation(*change.replacement) : "");
+  ExcerptPair pair = value_excerpts(change);
   if (!change.legacy) pair.legacy = {"(nothing there)"};
   if (!change.replacement) pair.replacement = {"(nothing there)"};
   Contrast result{.rows = {{Cell{"", pair.legacy}, Cell{"", pair.replacement}}}};
@@ -138,8 +158,8 @@ Contrast hex_diff(std::string_view legacy, std::string_view replacement) {
                            part(legacy) == part(replacement)});
   }
   const bool cut = start > 0 || size > kHexRows * kHexColumns;
-  result.remarks.push_back(fmt::format("{} first difference, at offset {:#x}; in all, {} against {}",
-                                       cut ? "cut around the" : "see the", first, counted(legacy.size(), "byte"),
+  result.remarks.push_back(fmt::format("{}the first difference, at offset {:#x}; in all, {} against {}",
+                                       cut ? "cut around " : "", first, counted(legacy.size(), "byte"),
                                        counted(replacement.size(), "byte")));
   return result;
 }

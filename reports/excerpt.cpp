@@ -8,7 +8,7 @@
 namespace understudy {
 namespace {
 
-constexpr size_t kLeadBytes = 40;
+constexpr size_t kLeadBytes = 30;
 constexpr size_t kLongestWord = 20;
 
 // The length of the character or escape with which `text` starts.
@@ -31,6 +31,10 @@ size_t boundary_before(std::string_view text, size_t at) {
   return place;
 }
 
+size_t shared_end(std::string_view a, std::string_view b) {
+  return std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+}
+
 bool in_word(std::string_view text, size_t at) {
   return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) || text[at] == '.');
 }
@@ -50,11 +54,20 @@ Excerpt excerpt(std::string_view text, size_t start, size_t tail, size_t first) 
 
 size_t shared_start(std::string_view a, std::string_view b) { return std::ranges::mismatch(a, b).in1 - a.begin(); }
 
+std::pair<std::string_view, std::string_view> around_difference(std::string_view a, std::string_view b) {
+  constexpr size_t kMargin = 2 * kExcerptBytes;
+  const size_t start = a == b ? 0 : shared_start(a, b);
+  const size_t tail = shared_end(a.substr(start), b.substr(start));
+  const size_t front = start - std::min(start, kMargin), back = tail - std::min(tail, kMargin);
+  const auto stretch = [&](std::string_view text) {
+    return text.substr(front, std::min(text.size() - front - back, 4 * kMargin));
+  };
+  return {stretch(a), stretch(b)};
+}
+
 ExcerptPair excerpts(std::string_view legacy, std::string_view replacement) {
   size_t start = boundary_before(legacy, shared_start(legacy, replacement));
-  const auto ends =
-      std::mismatch(legacy.rbegin(), legacy.rend() - start, replacement.rbegin(), replacement.rend() - start);
-  size_t tail = ends.first - legacy.rbegin();
+  size_t tail = shared_end(legacy.substr(start), replacement.substr(start));
 
   // A short word or number is marked whole: "true" and "false" do not share an "e".
   if (in_word(legacy, start) || in_word(replacement, start)) {

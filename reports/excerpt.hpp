@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace understudy {
 
@@ -23,7 +24,10 @@ struct ExcerptPair {
 ExcerptPair excerpts(std::string_view legacy, std::string_view replacement);
 
 // The most bytes that an excerpt shows, ellipses apart.
-constexpr size_t kExcerptBytes = 140;
+constexpr size_t kExcerptBytes = 100;
+
+// The stretch of each text that is enough to make their excerpts from, so that megabytes need not be escaped.
+std::pair<std::string_view, std::string_view> around_difference(std::string_view a, std::string_view b);
 
 // How many bytes two texts share at their start.
 size_t shared_start(std::string_view a, std::string_view b);

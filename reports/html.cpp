@@ -85,16 +85,19 @@ std::string levels(const Report& report) {
   std::vector<size_t> columns;
   std::string heads, claims;
   for (size_t level = 0; level <= kLevels.size(); ++level) {
-    const bool run = std::ranges::any_of(all, [&](const Operation& one) { return !one.checks[level].empty(); });
+    const bool listed = std::ranges::any_of(all, [&](const Operation& one) { return !one.checks[level].empty(); });
     const bool ours = level < kLevels.size();
     const std::string name = ours ? fmt::format("{} {}", kLevels[level].name, kLevels[level].method) : "other";
-    if (run) {
+    if (listed) {
       columns.push_back(level);
       heads += fmt::format("<th>{}</th>", name);
     }
     if (ours) {
-      claims += fmt::format("<dt>{}</dt><dd{}>{}{}</dd>\n", name, run ? "" : " class=\"quiet\"", run ? "" : "Not run. ",
-                            run ? kLevels[level].claim : "");
+      const bool run = std::ranges::any_of(report.checks, [&](const Check& check) {
+        return check.level == kLevels[level].name && check.verdict() != Verdict::Skipped;
+      });
+      claims += fmt::format("<dt>{}</dt><dd{}{}</dd>\n", name, run ? ">" : " class=\"quiet\"><b>Not run.</b> ",
+                            kLevels[level].claim);
     }
   }
   std::string rows;

@@ -9,7 +9,8 @@ constexpr std::string_view kHtmlStyle = R"css(
 :root {
   color-scheme: light dark;
   --page: #fff; --panel: #f6f7f9; --ink: #1c2128; --muted: #59636e; --line: #d5dae0;
-  --good: #17692f; --good-wash: #e8f7ec; --good-mark: #a9e8b8;
+  --good: #17692f; --good-wash: #e8f7ec;
+  --old-wash: #eaf2fc; --old-mark: #b5d4f8;
   --bad: #b42323; --bad-wash: #fdeeed; --bad-mark: #fabdb8;
   --doubt: #825500; --doubt-wash: #fdf4d8;
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
@@ -17,7 +18,8 @@ constexpr std::string_view kHtmlStyle = R"css(
 @media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #12161c; --panel: #1a2029; --ink: #e4e9ef; --muted: #9aa5b1; --line: #333c47;
-    --good: #62d280; --good-wash: #14271c; --good-mark: #1f5c33;
+    --good: #62d280; --good-wash: #14271c;
+    --old-wash: #152335; --old-mark: #234d82;
     --bad: #ff8f87; --bad-wash: #2d191b; --bad-mark: #7a2a2b;
     --doubt: #e8bd55; --doubt-wash: #2b2413;
   }
@@ -59,8 +61,10 @@ tr, li { break-inside: avoid; }
 .levels { table-layout: fixed; }
 .levels tr { border-bottom: 1px solid var(--line); }
 .levels div + div { margin-top: .4rem; }
-.claims { margin-top: 1rem; padding: .7rem; border-radius: 6px; background: var(--panel); font-size: .9rem; }
-.claims { grid-template-columns: 11.5rem minmax(0, 1fr); break-inside: avoid; }
+.claims {
+  grid-template-columns: 11.5rem minmax(0, 1fr); margin-top: 1rem; padding: .7rem; border-radius: 6px;
+  background: var(--panel); font-size: .9rem; break-inside: avoid;
+}
 
 article { margin: 1rem 0; border: 1px solid var(--line); border-radius: 6px; overflow: hidden; break-inside: avoid; }
 article > div {
@@ -70,14 +74,15 @@ article > div {
 article h3 { color: var(--tone); }
 article dl { padding: .7rem 1rem; }
 .sides { table-layout: fixed; }
+.sides:last-child { margin-bottom: .6rem; }
 .sides th, .sides td { padding: .15rem 1rem; }
 .sides thead { border-top: 1px solid var(--line); }
 .sides tbody th { padding-top: .5rem; color: var(--muted); font-weight: normal; }
 .sides td + td { border-left: 2px solid var(--page); }
 .sides td > div { display: flex; gap: .8rem; }
 .sides .place { flex: none; min-width: 3ch; color: var(--muted); text-align: right; user-select: none; }
-.old { background: var(--bad-wash); --mark: var(--bad-mark); }
-.new { background: var(--good-wash); --mark: var(--good-mark); }
+.old { background: var(--old-wash); --mark: var(--old-mark); }
+.new { background: var(--bad-wash); --mark: var(--bad-mark); }
 mark { border-radius: 2px; background: var(--mark); color: inherit; font-weight: bold; }
 .command { padding: .6rem 1rem; border-radius: 6px; background: var(--panel); }
 

@@ -55,11 +55,12 @@ std::vector<Pairing> aligned(const Lines& legacy, const Lines& replacement) {
   return pairings;
 }
 
+// A line that was cut has no line feed either, but its end lies beyond the excerpt.
 std::string line_notation(std::string_view line, bool flag_open_end) {
   const bool ended = line.ends_with('\n');
   std::string text = escaped(line.substr(0, line.size() - (ended ? 1 : 0)), "\\");
   if (text.ends_with(' ')) text.replace(text.size() - 1, 1, "\\x20");
-  return ended || !flag_open_end ? text : text + " (no line feed)";
+  return ended || line.empty() || !flag_open_end ? text : text + " (no line feed)";
 }
 
 bool near_change(const std::vector<Pairing>& pairings, size_t index) {
@@ -85,6 +86,7 @@ Contrast line_diff(std::string_view legacy, std::string_view replacement) {
   }
 
   Contrast result{.listing = true};
+  const bool flag = legacy.ends_with('\n') != replacement.ends_with('\n');
   bool cut = false;
   size_t index = 0;
   for (size_t shown = 0; index < pairings.size() && result.rows.size() < kMostRows; ++index) {
@@ -92,9 +94,8 @@ Contrast line_diff(std::string_view legacy, std::string_view replacement) {
     if (index > shown + 1) result.rows.emplace_back();
     shown = index;
     const auto [old_line, new_line, same] = pairings[index];
-    const std::string_view old_text = old_line ? old_lines[*old_line] : "";
-    const std::string_view new_text = new_line ? new_lines[*new_line] : "";
-    const bool flag = old_line && new_line && old_text.ends_with('\n') != new_text.ends_with('\n');
+    const auto [old_text, new_text] =
+        around_difference(old_line ? old_lines[*old_line] : "", new_line ? new_lines[*new_line] : "");
     ExcerptPair pair = excerpts(line_notation(old_text, flag), same ? "" : line_notation(new_text, flag));
     if (same) pair.legacy = pair.replacement = {pair.legacy.differing + pair.legacy.after};
     cut = cut || pair.cut;

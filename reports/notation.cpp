@@ -164,7 +164,8 @@ class Trace {
       return "new " + subject_ + arguments(input_["new"], input_["kwargs"], limit) + circumstances(input_, limit);
     }
     const std::string text = request_notation("", subject_, steps_[index - (made_ ? 1 : 0)], limit);
-    return text.starts_with('.') && !made_ ? subject_ + text : text;
+    const bool on_object = made_ || name_in(steps_[0], "op") == "$new";
+    return text.starts_with('.') && !on_object ? subject_ + text : text;
   }
 
  private:

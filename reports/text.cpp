@@ -42,7 +42,8 @@ std::string fact_text(const Fact& fact, std::string_view indent, bool colour) {
 }
 
 std::string cell_text(char sign, std::string_view label, const Excerpt& text, bool colour) {
-  const std::string_view style = sign == '-' ? kRed : kGreen;
+  // The legacy is what is right.
+  const std::string_view style = sign == '-' ? kGreen : kRed;
   return paint(fmt::format("{} {:{}}{}", sign, label, kLabelWidth, text.before), style, colour) +
          paint(text.differing, fmt::format("{};{}", style, kReversed), colour) + paint(text.after, style, colour) +
          "\n";

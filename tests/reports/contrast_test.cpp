@@ -96,6 +96,9 @@ TEST_CASE("what the eye might miss is remarked on") {
   const std::string filler(100'000, '-');
   CHECK_THAT(shown(filler + "A" + filler, filler + "B" + filler),
              Contains("-A-") && Contains("-B-") && Contains("cut around the first difference; in all, 200,001 bytes"));
+  const auto error = [](const char* type) { return Record{{"type", type}, {"message", "k"}}; };
+  CHECK(marked(contrast({"error", error("KeyError"), error("Error")}).rows[0].legacy->text) ==
+        "raises «KeyError»: \"k\"");
   CHECK_THAT(shown(1, 1.0), Contains("int against float"));
   CHECK_THAT(shown("a", "а"), Contains("U+0061 and U+0430"));
   CHECK_THAT(contrast_text(contrast({"return[1]", Value(), std::nullopt}), "old", "new", false),
@@ -112,6 +115,10 @@ TEST_CASE("text of several lines gets a line diff") {
 -       9001 | total\x20
 +       9000 | total\r (no line feed)
 )");
+  CHECK_THAT(shown("a\nb\n", "a\nc\nb"), Contains("3 | b (no line feed)"));
+  const std::string wide(5000, '-');
+  CHECK_THAT(shown(wide + "\n" + wide + "A\n", wide + "\n" + wide + "B" + wide),
+             Contains("-A\n") && Contains("-B-") && Contains("are cut") && !Contains("no line feed"));
   CHECK_THAT(shown("a\nb\n", ""), Contains("-          1 | a\n-          2 | b\n"));
 }
 

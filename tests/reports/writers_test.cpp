@@ -157,7 +157,7 @@ TEST_CASE("the text report shows a difference as a call and two answers") {
   CHECK(text.find("understudy approve 9f2c41d07b3e --reason") == text.rfind("understudy approve"));
   CHECK_THAT(text,
              EndsWith("Difference found. 5 checks: 2 failed, 1 waived, 1 inconclusive, 1 skipped; 590 cases run.\n"));
-  CHECK_THAT(text_report(sample(), true), Contains("\x1b[31;7m\\\\\x1b[0m"));
+  CHECK_THAT(text_report(sample(), true), Contains("\x1b[32;7m\\\\\x1b[0m"));
 }
 
 TEST_CASE("a passing run is short") {
