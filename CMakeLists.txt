@@ -11,7 +11,7 @@ include(cmake/dependencies.cmake)
 include(cmake/layer.cmake)
 
 # A layer is a folder, and includes only the layers that it names, which stand above it.
-layer(bundles PRIVATE yaml-cpp::static crypto::static)
+layer(bundles PRIVATE yaml-cpp::static crypto::static re2::static)
 layer(reports PUBLIC bundles PRIVATE tinyxml2::tinyxml2)
 
 include(CTest)

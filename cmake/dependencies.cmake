@@ -5,7 +5,7 @@ find_package(fmt REQUIRED)
 find_package(tinyxml2 REQUIRED)
 find_package(CLI11 REQUIRED)
 
-foreach(name yaml-cpp crypto)
+foreach(name yaml-cpp crypto re2)
   find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
   add_library(${name}::static UNKNOWN IMPORTED)
   set_target_properties(${name}::static PROPERTIES IMPORTED_LOCATION "${${name}_LIBRARY}")
