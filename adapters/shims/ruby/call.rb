@@ -1,0 +1,172 @@
+# frozen_string_literal: true
+
+module Understudy
+  # One observed call while it runs: what it prints, reads and asks of callbacks and externals.
+  class Call
+    NO_REQUEST = {}.freeze
+    OWN = :understudy_call
+    PAUSED = :understudy_paused
+
+    class << self
+      # @return [Call, nil] the call being served, on whatever thread, or the one recorded on the main fiber
+      attr_accessor :outermost
+
+      # @return [Call, nil] the call that the running code is part of
+      def current
+        thread = Thread.current
+        thread[OWN] || (@outermost if @outermost && (!Setup.output || thread.equal?(Thread.main)))
+      end
+
+      # @return [Call, nil] the current call, unless a callback, an external or the shim itself is running
+      def observing
+        call = current
+        call if call && !call.equal?(Thread.current[PAUSED])
+      end
+    end
+    @outermost = nil
+
+    # @return [Encoder]
+    attr_reader :encoder
+    # @return [Boolean] whether there is anything for #write_events to write
+    attr_reader :eventful
+
+    # @param encoder [Encoder]
+    # @param request [Hash] where a served call's answers and reads come from
+    def initialize(encoder, request = NO_REQUEST)
+      @encoder = encoder
+      @request = request
+      @eventful = false
+    end
+
+    # Runs the block unobserved.
+    # @return [Object] what the block returns
+    def aside
+      before = Thread.current[PAUSED]
+      Thread.current[PAUSED] = self
+      yield
+    ensure
+      Thread.current[PAUSED] = before
+    end
+
+    # @return [Reads]
+    def reads
+      events[:reads] ||= Reads.new(@request["reads"])
+    end
+
+    # @param stream [Symbol] :stdout or :stderr
+    # @param text [String]
+    # @return [void]
+    def printed(stream, text)
+      (events[stream] ||= "".b) << text.b
+    end
+
+    # Logs a call to a callback or an external, and answers it from the request.
+    # @param to [String, Integer]
+    # @param args [Array]
+    # @param kwargs [Hash, nil]
+    # @return [Object]
+    def ask(to, args, kwargs = nil)
+      log(to, args, kwargs)
+      events[:unused] ||= (@request["answers"] || []).group_by { |answer| answer["to"] }
+      answer = events[:unused][to]&.shift || {}
+      raise Errors.recorded(answer["error"]) if answer["error"]
+
+      aside { Decoder.value(answer["return"]) }
+    end
+
+    # Logs a call to a callback or an external, and what the block, which makes it, answers.
+    # @param (see #ask)
+    # @return [Object]
+    def forward(to, args, kwargs = nil, &real)
+      log(to, args, kwargs)
+      (events[:answers] ||= []) << (answer = +%({"to":#{@encoder.text(to)},))
+      outcome = '"return":{"$opaque":"break or throw"}'
+      aside(&real).tap { |result| outcome = %("return":#{aside { safely { @encoder.incoming(result) } }}) }
+    rescue Exception => e
+      outcome = %("error":#{aside { Errors.text(e) }})
+      raise
+    ensure
+      answer << outcome << "}" if answer
+    end
+
+    # @yieldreturn [String] JSON
+    # @return [String] that, or an opaque value if the program's own methods kept it from being encoded
+    def safely
+      yield
+    rescue StandardError, SystemStackError, ScriptError => e
+      @encoder.opaque("a value whose encoding raised #{e.class}", +"")
+    end
+
+    # @param before [Hash{Integer, Symbol => String}] the text of each argument before the call
+    # @param args [Array]
+    # @param kwargs [Hash, nil]
+    # @param out [String]
+    # @return [void]
+    def write_changes(before, args, kwargs, out)
+      changes = nil
+      before.each do |key, text|
+        after = safely { @encoder.text(Symbol === key ? kwargs[key] : args[key]) }
+        (changes ||= []) << "#{Strings.readable(key.to_s)}:#{after}" unless after == text
+      end
+      out << ',"changed":{' << changes.join(",") << "}" if changes
+    end
+
+    # @param out [String]
+    # @return [void]
+    def write_events(out)
+      out << ',"calls":[' << @events[:calls].join(",") << "]" if @events[:calls]
+      %i[stdout stderr].each { |stream| out << %(,"#{stream}":) << output(@events[stream]) if @events[stream] }
+      out << ',"answers":[' << @events[:answers].join(",") << "]" if @events[:answers]
+      @encoder.write(@events[:reads].made, out << ',"reads":', 0) if @events[:reads]&.unanswered
+    end
+
+    # @param object [Object]
+    # @param members [Array<String>] methods, or else instance variables; those that it lacks are left out
+    # @param out [String]
+    # @return [void]
+    def write_state(object, members, out)
+      texts = members.map do |name|
+        text = safely { probe(object, name) }
+        "#{Strings.text(name)}:#{text}" if text
+      end
+      out << ',"self":{' << texts.compact.join(",") << "}" if texts.any?
+    end
+
+    private
+
+    # @return [Hash{Symbol => Object}]
+    def events
+      @events = {} unless @eventful
+      @eventful = true
+      @events
+    end
+
+    # @param (see #ask)
+    # @return [void]
+    def log(to, args, kwargs)
+      text = aside do
+        named = %(,"kwargs":#{safely { @encoder.text(kwargs.transform_keys(&:to_s)) }}) if kwargs
+        %({"to":#{@encoder.text(to)},"args":[#{args.map { |arg| safely { @encoder.text(arg) } }.join(",")}]#{named}})
+      end
+      (events[:calls] ||= []) << text
+    end
+
+    # @param bytes [String]
+    # @return [String] JSON
+    def output(bytes)
+      text = bytes.dup.force_encoding("UTF-8")
+      Strings.text(text.valid_encoding? ? text : bytes)
+    end
+
+    # @param object [Object]
+    # @param name [String]
+    # @return [String, nil] JSON
+    def probe(object, name)
+      reader = Names.method_in(Names.singleton_of(object), name.to_sym)
+      return @encoder.text(object.__send__(name)) if reader && reader.owner != Kernel
+
+      variable = :"@#{name.delete_prefix("@")}"
+      @encoder.text(Forms::VARIABLE.bind(object).call(variable)) if Forms::VARIABLES.bind(object).call.include?(variable)
+    end
+  end
+end

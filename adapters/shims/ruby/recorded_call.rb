@@ -1,0 +1,159 @@
+# frozen_string_literal: true
+
+module Understudy
+  # Lets one outermost call of the legacy run, and writes its line.
+  class RecordedCall < Call
+    MAIN_FIBER = :understudy_main_fiber
+    INTERRUPTED = '"return":{"$opaque":"break or throw"}'
+
+    @started = 0
+
+    # @return [Integer] counts calls in the order they start
+    def self.next_number
+      @started += 1
+    end
+
+    # @param route [Route]
+    # @param args [Array]
+    # @param kwargs [Hash, nil]
+    def initialize(route, args, kwargs)
+      super(Encoder.new)
+      @route = route
+      @args = args
+      @kwargs = kwargs
+      @number = RecordedCall.next_number
+      @test = Recorder.journal.test
+      @on = @iteration = @effects = nil
+    end
+
+    # @param site [Site]
+    # @param receiver [Object]
+    # @param block [Proc, nil]
+    # @return [Object] what the caller is to get
+    def run(site, receiver, block)
+      enter
+      aside { begin_line(receiver, block) }
+      outcome = INTERRUPTED
+      begin
+        result = site.proceed(receiver, *arguments(block))
+      rescue Exception => e
+        outcome = %("error":#{aside { Errors.text(e) }})
+        @receiver = nil if constructor?
+        raise
+      else
+        result = Callbacks.original(result) if Proc === result
+        return aside { postpone(result) } if enumerator?(result)
+
+        outcome = aside { returned(result) }
+        result
+      ensure
+        aside { write(outcome, effects) } unless @iteration
+      end
+    ensure
+      leave
+    end
+
+    # Writes the line with the items that have been taken from its enumerator so far.
+    # @return [void]
+    def abandon
+      write(@iteration.outcome, @effects) if Recorder.journal.resume(self)
+    end
+
+    private
+
+    # @return [void]
+    def enter
+      thread = Thread.current
+      thread[OWN] = self
+      Call.outermost = self if thread[MAIN_FIBER]
+    end
+
+    # @return [void]
+    def leave
+      Thread.current[OWN] = nil
+      Call.outermost = nil if Call.outermost.equal?(self)
+    end
+
+    # @return [Boolean]
+    def constructor?
+      @route.kind == :initialize || @route.kind == :new
+    end
+
+    # @param receiver [Object]
+    # @param block [Proc, nil]
+    # @return [void]
+    def begin_line(receiver, block)
+      Surroundings.prepare
+      @receiver = @route.kind == :function ? @route.subject.target : receiver
+      @on = Handles::OBJECTS.enrol(receiver) if @route.kind == :method || @route.kind == :initialize
+      @before = {}
+      texts = @args.each_with_index.map { |arg, index| @before[index] = safely { encoder.incoming(arg) } }
+      texts << %({"$block":#{Callbacks.enrol(block)}}) if block
+      @input = %(,"args":[#{texts.join(",")}]#{keywords if @kwargs})
+    end
+
+    # @return [String]
+    def keywords
+      return ',"kwargs":{"**":{"$opaque":"keywords that are no symbols"}}' unless @kwargs.keys.all?(Symbol)
+
+      texts = @kwargs.map { |name, arg| "#{Strings.readable(name.to_s)}:#{@before[name] = safely { encoder.incoming(arg) }}" }
+      %(,"kwargs":{#{texts.join(",")}})
+    end
+
+    # @param block [Proc, nil]
+    # @return [Array] the arguments, keywords and block that the legacy gets
+    def arguments(block)
+      return [@args, @kwargs, block && Callbacks.proxy(block)] unless encoder.callbacks
+
+      proxy = Callbacks.method(:proxy)
+      [@args.map(&proxy), @kwargs&.transform_values(&proxy), proxy.call(block)]
+    end
+
+    # @param result [Object]
+    # @return [Boolean] whether another enumerator can take its place
+    def enumerator?(result)
+      Enumerator === result && !constructor? && [Enumerator, Enumerator::Lazy].include?(result.class)
+    end
+
+    # @param result [Object]
+    # @return [String] the member `return`
+    def returned(result)
+      return %("return":#{safely { encoder.text(result) }}) unless constructor?
+
+      @on ||= Handles::OBJECTS.enrol(@receiver = result)
+      '"return":null'
+    end
+
+    # @param enumerator [Enumerator]
+    # @return [Enumerator]
+    def postpone(enumerator)
+      @effects = effects
+      @iteration = Iteration.new(self)
+      Recorder.journal.postpone(self)
+      @iteration.watch(enumerator) do
+        Recorder.quietly { write(@iteration.outcome, effects) if Recorder.journal.resume(self) }
+      end
+    end
+
+    # @return [String] the members `changed` and `self`
+    def effects
+      out = +""
+      write_changes(@before, @args, @kwargs, out)
+      write_state(@receiver, @route.subject.state, out) if @receiver && !@route.subject.state.empty?
+      out
+    end
+
+    # @param outcome [String]
+    # @param effects [String]
+    # @return [void]
+    def write(outcome, effects)
+      @on ||= Handles::OBJECTS.enrol(Object.new) if constructor?
+      line = +"#{@route.head}#{%(,"on":#{@on}) if @on}#{@input},#{outcome}#{effects}"
+      write_events(line) if eventful
+      line << %(,"take":#{@iteration.taken}) if @iteration
+      line << %(,"binds":[#{encoder.bound.join(",")}]) if encoder.bound
+      line << %(,"n":#{@number}) if @on || encoder.referred || @route.subject.stateful?
+      Recorder.journal.call(line << "}\n", @test)
+    end
+  end
+end
