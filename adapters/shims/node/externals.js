@@ -1,0 +1,158 @@
+// Intercepts the operations of externals: in a required file, in a module that the program imports, among the
+// globals, or in a stand-in for a module that is not installed.
+'use strict';
+
+const Module = /** @type {any} */ (require('module'));
+const path = require('path');
+const { externalsOf, answered } = require('./external_names');
+const frames = require('./frames');
+const { originals, isClass } = require('./functions');
+const { answer, forward } = require('./outcalls');
+const { replaceFunction } = require('./patch');
+const { setup } = require('./setup');
+const slots = require('./slots');
+const { isObject, splitName, read, topLevel, descend, findPlace, describe, chosen } = require('./targets');
+
+/**
+ * @typedef {import('./external_names').Match} Match
+ * @typedef {import('./setup').External} External
+ * @typedef {import('./targets').Place} Place
+ */
+
+/** The exports to use in place of each external module's. @type {WeakMap<object, any>} */
+const observedModules = new WeakMap();
+/** The externals that a required file holds. */
+const found = new Set();
+
+/** @param {External} external @param {string} operation */
+function wrapperFor(external, operation) {
+  const name = `${external.target}.${operation}`;
+  // Node loads modules through these two.
+  const loaderNeedsIt = /^(?:node:)?(?:fs|path)$/.test(external.target);
+  return (/** @type {Function} */ fn) => slots.wrapper(fn, {
+    apply(target, receiver, args) {
+      const call = frames.observing();
+      const real = () => Reflect.apply(target, receiver, args);
+      if (call !== null) return answered ? answer(call, name, args) : forward(call, name, args, real);
+      return answered && !loaderNeedsIt ? standIn([{ external, keys: [] }], []) : real();
+    },
+  });
+}
+
+/**
+ * Stands for any part of a missing module: whatever is read from it, made with it or returned by it is another
+ * stand-in, until an operation is called.
+ * @param {Match[]} matches @param {string[]} keys the members read so far
+ * @returns {any}
+ */
+function standIn(matches, keys) {
+  const blank = function () {};
+  const members = new Map();
+  const member = (/** @type {string} */ key) => {
+    if (!members.has(key)) members.set(key, standIn(matches, key === 'default' ? keys : [...keys, key]));
+    return members.get(key);
+  };
+  /** @type {Function | undefined} */
+  let operation;
+  for (const { external, keys: lead } of matches.filter((match) => match.keys.every((key, at) => keys[at] === key))) {
+    const rest = keys.slice(lead.length);
+    const names = rest.length > 0 ? [rest.join('.'), rest[rest.length - 1]] : ['default', path.basename(external.target)];
+    const name = names.find((each) => external.operations === null || external.operations.includes(each));
+    if (name !== undefined) operation = wrapperFor(external, name)(blank);
+    for (const key of external.operations || []) {
+      Object.defineProperty(blank.prototype, key, { get: () => member(key), configurable: true });
+    }
+  }
+  /** @type {any} */
+  const proxy = new Proxy(blank, {
+    get(target, key) {
+      if (key === '__esModule') return true;
+      if (key === Symbol.toPrimitive) return () => `[${matches[0].external.target}]`;
+      if (typeof key === 'symbol' || key === 'then' || key in Function.prototype || key === 'prototype') return read(target, /** @type {string} */ (key));
+      return member(key);
+    },
+    apply: (target, receiver, args) => operation ? operation(...args) : proxy,
+    construct: (target, args, made) => made === proxy ? proxy : Object.create(made.prototype),
+  });
+  return proxy;
+}
+
+/** @param {External} external @param {Place[]} places @param {Place | null} place */
+function observeTarget(external, places, place) {
+  for (const operation of chosen(describe(place ? [place] : places, place, external.operations), external.operations)) {
+    const { value, holder, keys, name } = operation;
+    if (typeof value !== 'function') continue;
+    const wrap = wrapperFor(external, name);
+    if (!originals.has(value)) replaceFunction(places, operation, wrap(value));
+    slots.guard(holder, keys[keys.length - 1], wrap);
+  }
+}
+
+/** Returns the exports to use in place of the module's. @param {Match[]} matches @param {any} exports */
+function observeModule(matches, exports) {
+  if (!isObject(exports)) return exports;
+  if (observedModules.has(exports)) return observedModules.get(exports);
+  const box = { exports };
+  for (const { external, keys } of matches) {
+    const places = topLevel(box, '');
+    if (typeof exports === 'function') places.push({ ...places[0], name: path.basename(external.target), hidden: true });
+    const place = keys.length > 0 ? findPlace(places, keys) : null;
+    if (place === undefined) continue;
+    // A module's operations are also the methods of the classes and objects that it exports.
+    const holders = place !== null ? [] : places.filter(({ value, keys: lead }) =>
+      isClass(value) || (external.operations !== null && lead.length > 1 && isObject(value)));
+    for (const each of [place, ...holders]) observeTarget(external, places, each);
+  }
+  observedModules.set(exports, box.exports).set(box.exports, box.exports);
+  if (Module.syncBuiltinESMExports) Module.syncBuiltinESMExports();
+  return box.exports;
+}
+
+/** @param {string} request @param {string} parent */
+function isInstalled(request, parent) {
+  try {
+    const paths = Module._nodeModulePaths(path.dirname(parent));
+    return Boolean(Module._resolveFilename(request, Object.assign(new Module(parent), { filename: parent, paths })));
+  } catch {
+    return false;
+  }
+}
+
+/** @param {string} request @param {string} parent @param {() => any} real loads the module */
+function requireExternal(request, parent, real) {
+  const matches = externalsOf(request, parent);
+  if (matches.length === 0) return real();
+  if (answered && !isInstalled(request, parent)) return standIn(matches, []);
+  const exports = real();
+  return frames.within(frames.ASIDE, () => observeModule(matches, exports));
+}
+
+/** @param {string} request @param {string} parent @param {any} namespace null if the module is not installed */
+function importExternal(request, parent, namespace) {
+  const matches = externalsOf(request, parent);
+  return namespace === null ? standIn(matches, []) : frames.within(frames.ASIDE, () => observeModule(matches, namespace));
+}
+
+/** @param {{exports: any}} box a required module @param {string} file */
+function observeWithin(box, file) {
+  for (const external of setup.externals) {
+    const places = topLevel(box, file);
+    const place = findPlace(places, splitName(external.target));
+    if (!place || !isObject(place.value)) continue;
+    found.add(external);
+    observeTarget(external, places, place);
+  }
+}
+
+/** @param {any} realm a global object */
+function observeGlobals(realm) {
+  const whole = { name: 'global', box: { exports: realm }, keys: ['exports'], value: realm };
+  for (const external of setup.externals) {
+    const place = found.has(external) ? undefined : descend(whole, splitName(external.target));
+    if (!place || !isObject(place.value)) continue;
+    if (external.operations === null) observeTarget(external, [], place);
+    for (const name of external.operations || []) slots.install(place.value, name, wrapperFor(external, name));
+  }
+}
+
+module.exports = { requireExternal, importExternal, observeWithin, observeGlobals };

@@ -1,0 +1,73 @@
+// The calls that an observed call makes to callbacks and externals: each is logged, and then either answered from the
+// request or passed on to the real function, whose answer is logged too.
+'use strict';
+
+const { types } = require('util');
+const frames = require('./frames');
+const { encodeValue, isThenable } = require('./call');
+const { encodeArguments } = require('./encode');
+
+/** @typedef {import('./call').Call} Call */
+
+/** A thenable that is no promise, such as a query builder, would start its work if asked. @param {any} value */
+function isPromise(value) {
+  return types.isPromise(value) || (isThenable(value) && /Promise|Bluebird/.test(value.constructor.name));
+}
+
+/** @param {Call} call @param {string | number} to @param {any[]} args */
+function log(call, to, args) {
+  const text = frames.within(frames.ASIDE, () => encodeArguments(args, call));
+  call.effect().calls.push(`{"to":${JSON.stringify(to)},"args":${text}}`);
+}
+
+/** @param {Call} call @param {string | number} to an external's name, or a callback's number @param {any[]} args */
+function answer(call, to, args) {
+  log(call, to, args);
+  const left = call.request.answers || [];
+  const index = left.findIndex((/** @type {any} */ each) => each.to === to);
+  if (index < 0) return null;
+  const [given] = index === 0 ? [left.shift()] : left.splice(index, 1);
+  const { decode, decodeError } = frames.within(frames.ASIDE, () => require('./decode'));
+  const value = given.error ? decodeError(given.error) : decode(given.return);
+  if (given.async) {
+    call.patient = true;
+    return given.error ? Promise.reject(value) : Promise.resolve(value);
+  }
+  if (given.error) throw value;
+  return value;
+}
+
+/** @param {Call} call @param {string | number} to @param {any[]} args @param {() => any} real */
+function forward(call, to, args, real) {
+  log(call, to, args);
+  const { answers } = call.effect();
+  const index = answers.length;
+  const note = (/** @type {string} */ members) => {
+    answers[index] = `{"to":${JSON.stringify(to)}${members}}`;
+  };
+  const returned = (/** @type {any} */ value) =>
+    `,"return":${frames.within(frames.ASIDE, () => encodeValue(value, call.inputScope()))}`;
+  note(',"return":{"$opaque":"unfinished"}');
+  let result;
+  try {
+    // After the call has its result, a callback is the test going on, and its calls are outermost again.
+    result = call.settled && typeof to === 'number' ? frames.within(null, real) : call.aside(real);
+  } catch (error) {
+    note(call.errorMember(error));
+    throw error;
+  }
+  if (!isPromise(result)) {
+    note(returned(result));
+    return result;
+  }
+  call.patient = true;
+  call.awaited++;
+  const settled = (/** @type {string} */ members) => {
+    note(`${members},"async":true`);
+    call.awaited--;
+  };
+  result.then((/** @type {any} */ value) => settled(returned(value)), (/** @type {any} */ error) => settled(call.errorMember(error)));
+  return result;
+}
+
+module.exports = { isPromise, answer, forward };
