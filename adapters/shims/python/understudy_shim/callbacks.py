@@ -63,11 +63,6 @@ def proxy_for(function):
     return proxy
 
 
-def original_of(value):
-    # type: (Any) -> Any
-    return value.understudy_real if type(value) is CallbackProxy else value
-
-
 def tap_mock(mock):
     # type: (Any) -> None
     """Every mock has a class of its own, so it can be observed in place."""

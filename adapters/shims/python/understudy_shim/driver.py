@@ -5,7 +5,7 @@ import os
 import sys
 
 from . import SETUP, reads
-from .imports import after_import, listen, source_of
+from .imports import after_import, keep_shim, listen, source_of
 from .scope import MUTED, within
 
 MYPY = False
@@ -16,7 +16,8 @@ PARENT = "UNDERSTUDY_RECORDING_PARENT"
 is_child = PARENT in os.environ
 files = {os.path.realpath(entry): entry for entry in SETUP["require"] if os.path.isabs(entry)}  # type: Dict[str, str]
 file_names = set(os.path.basename(path) for pair in files.items() for path in pair)
-tests = [os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0]]  # The last is the one that is running.
+# The test that started this process, then the one that runs in it.
+tests = [os.environ.get("PYTEST_CURRENT_TEST", "").rpartition(" (")[0] if is_child else ""]
 test_listeners = []  # type: List[Callable[[], None]]
 
 
@@ -79,6 +80,7 @@ def is_required(name, path):
 
 def record(module):
     # type: (Any) -> None
+    keep_shim()
     from . import instrumenting
     path = source_of(module)
     entry = files.get(os.path.realpath(path))

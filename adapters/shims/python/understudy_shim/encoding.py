@@ -5,7 +5,7 @@ import sys
 from binascii import b2a_base64
 
 from . import identities
-from .subjects import CLASSES, Function, is_routine, lineage
+from .subjects import CLASSES, HEAP_TYPE, Function, definition, is_routine, lineage
 from .wire import DIGITS, PY2, Text, dump
 
 MYPY = False
@@ -17,7 +17,6 @@ Long = type(2 ** 64)
 SAFE = 2 ** 53 - 1
 DEPTH = 200
 LONGEST_RANGE = 10000
-HEAP_TYPE = 1 << 9
 BASE_VALUE = "__value__"  # The field that holds the list, say, of a list's subclass that has attributes too.
 
 
@@ -92,7 +91,7 @@ def fields_of(value):
                 except AttributeError:
                     continue
     attributes = getattr(value, "__dict__", {})
-    if attributes is not value:
+    if attributes is not value and not isinstance(definition(value.__class__, "__dict__")[1], property):
         fields.update(attributes)
     fields.pop("__orig_class__", None)
     return fields

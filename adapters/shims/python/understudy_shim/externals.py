@@ -4,21 +4,19 @@ import sys
 
 from . import SETUP, subjects
 from .answering import COROUTINE, ask, replay
-from .disguises import Proxy, disguise, unwrap
+from .disguises import disguise, unwrap
+from .doubles import add_site, externals, sites
 from .encoding import is_mock
 from .imports import listen, source_of
 from .subjects import CLASSES, Function, Module, definition
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Optional, Tuple
+    from typing import Any, Dict, List, Tuple
 
 __tracebackhide__ = True
 ANSWERED = SETUP["output"] is None and not SETUP["live"]
 interceptors = {}  # type: Dict[int, Any]  # every wrapper made here
-# Where the program finds an external or one of its operations, which is where a test may put a mock:
-# (holder, name) -> (holder, name, what belongs there, the external, the operation or None).
-sites = {}  # type: Dict[Tuple[int, str], Tuple[Any, str, Any, External, Optional[str]]]
 
 
 class External(object):
@@ -83,23 +81,23 @@ class External(object):
             setattr(owner, name, wrapper)
         else:
             vars(owner)[name] = wrapper
-        sites[id(owner), name] = owner, name, wrapper, self, operation
+        add_site(owner, name, wrapper, self.path + "." + operation)
 
     def adopt_aliases(self, module):
         # type: (Any) -> None
         """Finds the module's own names for the external and its operations."""
+        holders = [(target, self.path) for target in self.targets] + [
+            (loaded, name) for name, loaded in list(sys.modules.items()) if self.path.startswith(name + ".") and loaded]
         for name, value in list(vars(module).items()):
             for real, wrapper, operation in self.replaced:
                 if value is real or value is wrapper:
                     vars(module)[name] = wrapper
-                    sites[id(module), name] = module, name, wrapper, self, operation
-            for target in self.targets:
-                if value is target:
-                    # A module that is itself a mock was put in sys.modules by the tests.
-                    sites[id(module), name] = module, name, None if is_mock(target) else target, self, None
-                elif is_mock(target) and is_mock(value) and getattr(value, "_mock_new_parent", None) is target:
-                    if self.covers(value._mock_new_name):
-                        sites[id(module), name] = module, name, None, self, value._mock_new_name
+                    add_site(module, name, wrapper, self.path + "." + operation)
+            for holder, path in holders:
+                if value is holder:
+                    add_site(module, name, holder, path)
+                elif is_mock(value) and getattr(value, "_mock_new_parent", None) is holder:
+                    add_site(module, name, value, "%s.%s" % (path, value._mock_new_name))
 
     def imported(self):
         # type: () -> Any
@@ -110,8 +108,8 @@ class External(object):
                 holder = None
                 for name in names[length:]:
                     holder, target = target, getattr(target, name, None)
-                if target is not None and isinstance(holder, Module) and not ANSWERED:
-                    sites.setdefault((id(holder), names[-1]), (holder, names[-1], target, self, None))
+                if target is not None and isinstance(holder, Module) and (id(holder), names[-1]) not in sites:
+                    add_site(holder, names[-1], target, self.path)
                 return target
         return None
 
@@ -200,69 +198,4 @@ def intercept_in(required):
             external.adopt_aliases(module)
 
 
-class Intercepted(Proxy):
-    """A test's double of a whole external, or of one operation, for the length of a call."""
-
-    __slots__ = ("understudy_external", "understudy_operation")
-
-    def __init__(self, double, external, operation):
-        # type: (Any, External, Optional[str]) -> None
-        Proxy.__init__(self, double)
-        object.__setattr__(self, "understudy_external", external)
-        object.__setattr__(self, "understudy_operation", operation)
-
-    def __getattribute__(self, name):
-        # type: (str) -> Any
-        member = Proxy.__getattribute__(self, name)
-        if name.startswith("understudy_") or self.understudy_operation or not self.understudy_external.covers(name):
-            return member
-        is_operation = callable(member) and not isinstance(member, CLASSES)
-        return Intercepted(member, self.understudy_external, name) if is_operation else member
-
-    def __call__(*args, **kwargs):
-        # type: (*Any, **Any) -> Any
-        double, external, operation = args[0].understudy_real, args[0].understudy_external, args[0].understudy_operation
-        if operation is None:
-            return Intercepted(double(*args[1:], **kwargs), external, None)
-        return ask("%s.%s" % (external.name, operation), double, args[1:], kwargs)
-
-    def __get__(self, instance, cls=None):
-        # type: (Any, Any) -> Any
-        double = self.understudy_real
-        if not hasattr(type(double), "__get__"):
-            return self
-        return Intercepted(double.__get__(instance, cls), self.understudy_external, self.understudy_operation)
-
-    def __enter__(self):
-        # type: () -> Any
-        return Intercepted(self.understudy_real.__enter__(), self.understudy_external, self.understudy_operation)
-
-    def __exit__(self, *error):
-        # type: (*Any) -> Any
-        return self.understudy_real.__exit__(*error)
-
-
-def intercept_mocks():
-    # type: () -> Tuple[Any, ...]
-    """Intercepts the doubles that a test has put in externals' places. Returns the functions that put them back."""
-    restorers = []
-    for holder, name, expected, external, operation in list(sites.values()):
-        double = getattr(holder, "__dict__", {}).get(name)
-        if double is not None and double is not expected and type(double) is not Intercepted:
-            if operation is None and any(double is target and not is_mock(target) for target in external.targets):
-                continue
-            restorers.append(swap(holder, name, double, Intercepted(double, external, operation)))
-    return tuple(restorers)
-
-
-def swap(holder, name, double, intercepted):
-    # type: (Any, str, Any, Any) -> Any
-    def restore():
-        # type: () -> None
-        if vars(holder).get(name) is intercepted:
-            setattr(holder, name, double)
-    setattr(holder, name, intercepted)
-    return restore
-
-
-externals = [External(settings) for settings in SETUP["externals"]]
+externals.extend(External(settings) for settings in SETUP["externals"])

@@ -8,6 +8,7 @@ if MYPY:
     from typing import Any, Callable, Dict, List, Set, Tuple
 
 SHIM = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+PACKAGE = sys.modules[__name__.partition(".")[0]]
 ADDED = [os.path.abspath(entry) for entry in os.environ.get("PYTHONPATH", "").split(os.pathsep)] + [SHIM]
 STANDARD_PATH = [entry for entry in sys.path if os.path.abspath(entry) not in ADDED]
 
@@ -37,6 +38,15 @@ def standard(name):
             sys.path = path
             sys.modules.update(hidden)
     return standard_modules[name]
+
+
+def keep_shim():
+    # type: () -> None
+    """Tests that restore sys.modules drop the shim's modules, and a lazy import would then load a second copy."""
+    for module in list(vars(PACKAGE).values()):
+        if isinstance(module, type(sys)) and module.__name__.startswith(PACKAGE.__name__):
+            sys.modules.setdefault(module.__name__, module)
+    sys.modules.setdefault(PACKAGE.__name__, PACKAGE)
 
 
 def shadows(name, module):

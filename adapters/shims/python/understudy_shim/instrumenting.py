@@ -4,11 +4,10 @@ import sys
 
 from . import SETUP, subjects
 from .disguises import disguise
-from .encoding import HEAP_TYPE
 from .identities import subject_of
 from .journal import journal
 from .recording import Operation, recorder
-from .subjects import CLASSES, Builtin, Function, Module, definition, is_property, is_routine
+from .subjects import CLASSES, HEAP_TYPE, Builtin, Function, Module, definition, is_property, is_routine
 
 MYPY = False
 if MYPY:
@@ -155,7 +154,9 @@ def default_initializer(cls, takes_arguments):
                 base.__init__(*args, **kwargs)
                 return
         if (args[1:] or kwargs) and getattr(made, "__new__", object.__new__) is object.__new__:
-            raise TypeError("%s() takes no arguments" % made.__name__)
+            # An empty twin of the class raises the error in this interpreter's words.
+            metaclass = type if isinstance(made, type) else type(made)  # type: Any
+            metaclass(made.__name__, (), {})(*args[1:], **kwargs)
 
     if not takes_arguments:
         signature = (lambda self: None)  # type: Any

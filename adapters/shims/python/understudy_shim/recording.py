@@ -2,16 +2,15 @@
 
 import os
 import sys
-from marshal import dumps as fingerprint, loads as restore
+from marshal import dumps as fingerprint
 
 from . import SETUP, identities, printing
-from .callbacks import Substitution, original_of
 from .disguises import disguise
-from .imports import SHIM
+from .imports import SHIM, keep_shim
 from .journal import journal
 from .observation import Arguments, error_member, event_members, flow_of, state_member, text_of
 from .scope import MUTED, awaited, enclosing, thread
-from .wire import ATOMS, PY2, TAG, all_plain, dump, pieces, plain_text
+from .wire import Writer, all_plain, dump, parse, to_bytes
 
 MYPY = False
 if MYPY:
@@ -21,15 +20,16 @@ if MYPY:
 __tracebackhide__ = True  # pytest leaves this file's frames out of its reports.
 FRAMEWORKS = frozenset("_pytest pytest pluggy unittest doctest nose nose2 xdist coverage runpy".split())
 LIBRARY = os.path.dirname(os.__file__)
-SHALLOW = 8
+SHALLOW, DEEP = 8, 3000  # Between these depths of nested calls, the recursion limit makes room for the wrappers.
+WRAPPER_DEPTH = 1 if sys.version_info >= (3, 6) else 2
 
 if SETUP["externals"]:
-    from .externals import intercept_mocks
+    from .doubles import intercept_doubles
 
     def watch_surroundings():
         # type: () -> Tuple[Any, ...]
         """Follows what the test has swapped since the last call. Returns the functions to call after this one."""
-        return printing.tap() + intercept_mocks()
+        return printing.tap() + intercept_doubles()
 else:
     watch_surroundings = printing.tap
 
@@ -52,10 +52,12 @@ class Call(object):
 
     def __init__(self, operation, receiver, events):
         # type: (Operation, Any, Events) -> None
+        if __name__ not in sys.modules:
+            keep_shim()
         self.operation, self.receiver, self.events = operation, receiver, events
         self.order, self.test = next(journal.order), journal.test
         self.on = identities.objects.of(receiver) if operation.on_object and not operation.allocates else 0
-        self.substitution = None  # type: Optional[Substitution]
+        self.substitution = None  # type: Any
         self.kwargs = {}  # type: Dict[str, Any]
         self.items = []  # type: List[str]
         self.take = 0
@@ -65,15 +67,16 @@ class Call(object):
         # type: (Sequence[Any], Dict[str, Any]) -> Call
         self.args, self.kwargs = args, kwargs
         if not all_plain(args) or not all_plain(kwargs.values()):
-            self.substitution = Substitution()
+            from . import callbacks
+            self.substitution = callbacks.Substitution()
             self.args, self.kwargs = self.substitution.apply(args, kwargs)
         self.before = Arguments(self.args, self.kwargs)
         return self
 
-    def resume(self, args, snapshot):
-        # type: (Sequence[Any], Optional[bytes]) -> Call
-        """Takes over from the short way."""
-        self.args, self.before = args, Arguments(args if snapshot is None else restore(snapshot), {})
+    def resume(self, args, text, order):
+        # type: (Sequence[Any], str, int) -> Call
+        """Takes over from the short way, given the arguments' text from before the call."""
+        self.args, self.before, self.order = args, Arguments(parse(to_bytes(text)), {}), order or self.order
         return self
 
     def raised(self, error):
@@ -91,7 +94,7 @@ class Call(object):
         flow = flow_of(result)
         if flow is None or identities.subject_of(type(result)) or any(result is value for value in self.args):
             self.write('"return":' + text_of(result, self.events))
-            return original_of(result)
+            return result.understudy_real if issubclass(type(result), identities.Callback) else result
         if flow == "iterator":
             from .iterators import RecordedIterator
             return RecordedIterator(result, self)
@@ -151,7 +154,6 @@ def is_frameworks(frame):
 
 def extend_stack(frames):
     # type: (int) -> None
-    """Wrappers must not count against the program's recursion limit."""
     try:
         sys.setrecursionlimit(sys.getrecursionlimit() + frames)
     except (RuntimeError, ValueError):
@@ -160,7 +162,8 @@ def extend_stack(frames):
 
 def recorder(operation, function):
     # type: (Operation, Any) -> Any
-    accepts, installed, lines, join = operation.accepts, operation.installed, journal.lines, "".join
+    accepts, installed, lines = operation.accepts, operation.installed, journal.lines
+    inputs, outputs = Writer(positional=True), Writer()
     short = not (operation.state or operation.name == "$new")
     ordered = operation.on_object or operation.stateful
     opening = operation.opening
@@ -169,14 +172,14 @@ def recorder(operation, function):
         # type: (*Any, **Any) -> Any
         if thread.events is not None or awaited and enclosing() is not None:
             depth = thread.depth = thread.depth + 1
-            if depth > SHALLOW:
-                extend_stack(1)
+            if SHALLOW < depth < DEEP:
+                extend_stack(WRAPPER_DEPTH)
             try:
                 return function(*args, **kwargs)
             finally:
                 thread.depth = depth - 1
-                if depth > SHALLOW:
-                    extend_stack(-1)
+                if SHALLOW < depth < DEEP:
+                    extend_stack(-WRAPPER_DEPTH)
 
         given, receiver, call, snapshot = args, None, None, None  # type: Any, Any, Any, Any
         events = []  # type: Any
@@ -187,20 +190,14 @@ def recorder(operation, function):
                     events = None  # Perhaps it is another subject's, whose wrapper comes next.
             if installed and events is not None and is_frameworks(sys._getframe().f_back):
                 events = MUTED
-            if events is None or events is MUTED:
-                pass
-            elif short and not kwargs:
-                for argument in given:
-                    if type(argument) not in ATOMS:
-                        if all_plain(given):
-                            snapshot = fingerprint(given, 2)
-                        else:
-                            call = Call(operation, receiver, events).begin(given, kwargs)
-                        break
-            else:
+            arguments = inputs.text(given) if short and not kwargs else ""
+            if arguments:
+                if "{" in arguments or arguments.rfind("["):
+                    snapshot = fingerprint(given, 2)  # Unlike later versions, 2 does not show what is shared.
+            elif events is not None and events is not MUTED:
                 call = Call(operation, receiver, events).begin(given, kwargs)
-            if call is not None:
                 args, kwargs = args[:len(args) - len(given)] + tuple(call.args), call.kwargs
+            restorers = watch_surroundings() if events is not None and events is not MUTED else ()
         except Exception as error:
             complain(operation, error)
             events = MUTED
@@ -213,13 +210,12 @@ def recorder(operation, function):
                 thread.events = None
 
         order = next(journal.order) if ordered and call is None else 0
-        restorers = watch_surroundings()
         thread.events = events
         try:
             result = function(*args, **kwargs)
         except BaseException as error:
             thread.events = None
-            (call or Call(operation, receiver, events).resume(given, snapshot)).raised(error)
+            (call or Call(operation, receiver, events).resume(given, arguments, order)).raised(error)
             raise
         finally:
             thread.events = None
@@ -227,24 +223,25 @@ def recorder(operation, function):
                 restorer()
 
         if call is None:
-            text = "" if events else plain_text(result)
             try:
-                if text and (snapshot is None or fingerprint(given, 2) == snapshot):
-                    arguments = join(pieces(given, 0))
-                    if TAG not in arguments and not (PY2 and "\\ud" in arguments):
-                        if not ordered:
-                            lines.append('%s"args":%s,"return":%s}\n' % (opening, arguments, text))
-                        else:
-                            on = '"on":%d,' % identities.objects.of(receiver) if operation.on_object else ""
-                            lines.append('%s%s"args":%s,"return":%s,"n":%d}\n' % (opening, on, arguments, text, order))
-                        if len(lines) >= journal.batch:
-                            journal.flush()
-                        return result
-            except (ValueError, RuntimeError):
-                pass
-            call = Call(operation, receiver, events).resume(given, snapshot)
-            call.order = order or call.order
-        return call.returned(result)
+                text = "" if events else outputs.text(result)
+                unchanged = text and (snapshot is None or fingerprint(given, 2) == snapshot)
+            except Exception:
+                unchanged = False
+            if unchanged:
+                if ordered:
+                    on = '"on":%d,' % identities.objects.of(receiver) if operation.on_object else ""
+                    lines.append('%s%s"args":%s,"return":%s,"n":%d}\n' % (opening, on, arguments, text, order))
+                else:
+                    lines.append('%s"args":%s,"return":%s}\n' % (opening, arguments, text))
+                if len(lines) >= journal.batch:
+                    journal.flush()
+                return result
+        try:
+            return (call or Call(operation, receiver, events).resume(given, arguments, order)).returned(result)
+        except Exception as error:
+            complain(operation, error)
+            return result
 
     disguise(wrapper, function).understudy_records = True
     return wrapper

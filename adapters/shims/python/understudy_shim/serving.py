@@ -1,5 +1,6 @@
 """The server's loop, and its short way for calls that take and give plain JSON and do nothing else."""
 
+import gc
 import os
 import sys
 from marshal import dumps as fingerprint, loads as restore
@@ -8,7 +9,7 @@ from . import SETUP, program, reads, subjects
 from .channel import Channel
 from .imports import SHIM
 from .scope import served
-from .wire import TAG, dump, parse, plain_text
+from .wire import TAG, Writer, dump, parse
 
 MYPY = False
 if MYPY:
@@ -22,8 +23,8 @@ class Server(object):
         self.events = []  # type: List[Tuple[str, Any]]
         served.events = self.events
         self.objects = {}  # type: Dict[int, Any]
-        self.functions = {}  # type: Dict[str, Dict[str, Any]]  # those that may go the short way, by subject
-        self.methods = {}  # type: Dict[str, Dict[str, str]]
+        self.functions = {}  # type: Dict[str, Dict[str, Any]]  # (function, Writer), by subject and operation
+        self.methods = {}  # type: Dict[str, Dict[str, Writer]]
         self.failure = ""
         self.process = os.getpid()
 
@@ -47,8 +48,8 @@ class Server(object):
                 continue
             places = subjects.operations(owners, subjects.modules, settings["operations"])
             names = [name for name, place in places.items() if subjects.is_routine(subjects.definition(*place)[1])]
-            self.functions[subject] = {name: getattr(*places[name]) for name in names}
-            self.methods[subject] = {name: name for name in names if "." not in name and places[name][0] is owners[0]}
+            self.functions[subject] = {name: (getattr(*places[name]), Writer()) for name in names}
+            self.methods[subject] = {name: Writer() for name in names if places[name] == (owners[0], name)}
 
     def answer(self, request):
         # type: (Dict[str, Any]) -> None
@@ -80,9 +81,10 @@ class Server(object):
         for request in requests:
             try:
                 if len(request) == 4:
-                    function = functions[request["subject"]][request["op"]]
+                    function, writer = functions[request["subject"]][request["op"]]
                 elif len(request) == 5:
-                    function = getattr(self.objects[request["on"]], self.methods[request["subject"]][request["op"]])
+                    writer = self.methods[request["subject"]][request["op"]]
+                    function = getattr(self.objects[request["on"]], request["op"])
                 else:
                     raise KeyError
                 args = request["args"]
@@ -97,7 +99,7 @@ class Server(object):
             except BaseException as error:
                 members = self.long_way().raised(error, request)
             else:
-                text = plain_text(result)
+                text = writer.text(result)
                 if text and not events:
                     # The fingerprint marks what is shared, so the result must let go of the arguments first.
                     result = None
@@ -128,6 +130,7 @@ class Server(object):
 def main():
     # type: () -> None
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(SHIM)]
+    gc.set_threshold(20000)  # More than a chunk of requests holds: collecting amid them finds nothing.
     complaints = sys.stderr
     server = Server()
     try:

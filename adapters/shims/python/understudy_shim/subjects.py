@@ -20,6 +20,7 @@ CLASSES = (type, type(Classic))
 Module = type(sys)
 Function = type(lambda: None)
 Builtin = type(len)
+HEAP_TYPE = 1 << 9  # in a class's __flags__, unless it is a static one written in C
 ROOT = os.path.join(os.path.realpath(SETUP["root"]), "")
 FOREIGN = tuple(os.path.join(os.path.realpath(folder), "") for folder in (SHIM, os.path.dirname(os.__file__)))
 # What a caller reaches through brackets and operators is as public as a named method.

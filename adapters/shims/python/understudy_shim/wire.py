@@ -121,3 +121,27 @@ def plain_text(value):
     except (ValueError, TypeError, RuntimeError):  # NaN, a huge integer, invalid UTF-8; an unhashable class; no stack
         pass
     return ""
+
+
+class Writer(object):
+    """Its `text` is plain_text for one operation's results, or its arguments. It gets faster once it has seen many."""
+
+    LESSONS = 1500
+
+    def __init__(self, positional=False):
+        # type: (bool) -> None
+        self.positional, self.seen, self.longest = positional, 0, ""
+        self.general = (lambda args: plain_text(list(args))) if positional else plain_text  # type: Any
+        self.text = self.general if PY2 else self.learn  # type: Any
+
+    def learn(self, value):
+        # type: (Any) -> str
+        text = self.general(value)  # type: str
+        self.seen += 1
+        if len(text) > len(self.longest):
+            self.longest = text
+        if self.seen >= self.LESSONS and self.longest:
+            self.text = self.general
+            from .shapes import compile_writer
+            self.text = compile_writer(parse(to_bytes(self.longest)), self.general, self.positional)
+        return text
