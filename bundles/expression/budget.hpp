@@ -1,4 +1,4 @@
-// The limits on one evaluation, so that no expression can hang a run or exhaust its memory.
+// The limits on one evaluation, which stop a runaway expression before it hangs a run or exhausts its memory.
 #pragma once
 
 #include <cstdint>

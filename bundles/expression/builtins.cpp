@@ -104,7 +104,8 @@ Held Call::run() {
     if (wanted != receiver) continue;
     if (const std::string fault = count_fault(*builtin, count()); !fault.empty()) throw Error(fault);
     Held result = builtin->run(*this);
-    if (!result.is_borrowed()) budget().scan(breadth(*receiver_) + breadth(*result));
+    // A list's methods pay for the items that they read, which may be few.
+    if (!result.is_borrowed()) budget().scan((receiver == Receiver::List ? 0 : breadth(*receiver_)) + breadth(*result));
     return result;
   }
   fail_method(*receiver_, node_.name);

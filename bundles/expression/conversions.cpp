@@ -36,7 +36,7 @@ Held to_decimal(Call& call) {
   std::string text = inner.is(Kind::String) ? without_space(inner.string()) : number_text(number_given(call[0]));
   if (!is_number_text(text)) fail_type("a decimal such as \"1.50\"", call[0]);
   if (text.find('/') == std::string::npos) return Value(Tag::Decimal, std::move(text));
-  const Value exact = arithmetic(Syntax::Operator::Add, {Tag::Rational, text}, {Tag::Decimal, "0"}, call.budget());
+  Value exact = arithmetic(Syntax::Operator::Add, {Tag::Rational, text}, {Tag::Decimal, "0"}, call.budget());
   if (!exact.is(Tag::Decimal)) fail("no decimal holds {}; round it with decimal(x.toFixed(2))", text);
   return exact;
 }
@@ -63,14 +63,16 @@ Held to_text(Call& call) {
 }
 
 Value with_symbol_keys(const Value& value) {
-  if (value.is(Tag::Tuple) || value.is(Tag::Set)) return {value.tag(), with_symbol_keys(value.payload())};
   if (value.is(Kind::List)) {
     List items(value.list().size());
     std::ranges::transform(value.list(), items.begin(), with_symbol_keys);
     return items;
   }
   std::optional<Record> members = unwrapped(value).is(Tag::Object) ? std::nullopt : members_of(value);
-  if (!members) return value;
+  if (!members) {
+    const bool container = items_of(value) != nullptr || pairs_of(value) != nullptr;
+    return container ? Value(value.tag(), with_symbol_keys(value.payload())) : value;
+  }
   for (Member& member : *members) member.value = with_symbol_keys(member.value);
   return {Tag::Symbols, std::move(*members)};
 }

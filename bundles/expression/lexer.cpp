@@ -44,9 +44,8 @@ Token token_of(Token::Type type, std::string_view source, size_t begin, size_t e
 Token read_number(std::string_view source, size_t begin) {
   size_t end = word_end(source, begin);
   const bool radix = source[begin] == '0' && std::string_view("xob").find(char_at(source, begin + 1) | 0x20) < 3;
-  if (!radix && char_at(source, end) == '.' && source[end - (end > begin ? 1 : 0)] != 'n') {
-    end = word_end(source, end + 1);
-  }
+  const bool plain = source.substr(begin, end - begin).find_first_not_of("0123456789_") == std::string_view::npos;
+  if (plain && char_at(source, end) == '.') end = word_end(source, end + 1);
   const bool sign = char_at(source, end) == '+' || char_at(source, end) == '-';
   if (!radix && sign && (source[end - 1] | 0x20) == 'e') end = word_end(source, end + 1);
 

@@ -38,9 +38,10 @@ int64_t find_index(Call& call, bool last, bool truth = true) {
   return -1;
 }
 
-int64_t index_of(const Call& call, bool (*equal)(const Value&, const Value&)) {
+int64_t index_of(Call& call, bool (*equal)(const Value&, const Value&)) {
   const List& items = self(call);
   for (size_t i = call.position(1, items.size(), 0); i < items.size(); ++i) {
+    call.budget().scan(1);
     if (equal(items[i], call[0])) return static_cast<int64_t>(i);
   }
   return -1;
@@ -49,6 +50,7 @@ int64_t index_of(const Call& call, bool (*equal)(const Value&, const Value&)) {
 Held last_index_of(Call& call) {
   int64_t index = std::min(from_either_end(call, 1, -1), std::ssize(self(call)) - 1);
   while (index >= 0 && !strictly_equal(self(call)[index], call[0])) --index;
+  call.budget().scan(self(call).size());
   return std::max<int64_t>(index, -1);
 }
 

@@ -34,7 +34,8 @@ std::string take_escape(std::string_view& rest, bool in_class) {
   rest.remove_prefix(1);
   if (c == 's' || c == 'S') {
     const std::string_view ranges = c == 's' ? kSpace : kNotSpace;
-    return in_class ? std::string(ranges) : fmt::format("[{}]", ranges);
+    if (!in_class) return fmt::format("[{}]", ranges);
+    return std::string(ranges) + (take(rest, "-") ? "\\-" : "");
   }
   if (c == 'b' && in_class) return "\\x08";
   if ((c == 'p' || c == 'P') && (take(rest, "{Script=") || take(rest, "{sc="))) return {'\\', c, '{'};
