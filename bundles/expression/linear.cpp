@@ -61,6 +61,7 @@ class Reader {
   bool read(const Syntax& node, Sum& term) const {
     if (!unknowns_.occur_in(node)) {
       const Held held = evaluator_.evaluate(node);
+      evaluator_.set_place(&node);
       const Value& number = require_number(*held);
       const std::optional<int64_t> whole = small_integer(number);
       term.constant = whole ? static_cast<Wide>(*whole) : to_double(number);

@@ -151,7 +151,7 @@ TEST_CASE("expressions: quantifiers range over what their guards allow") {
   check_errors(
       "[1]",
       {
-          {"forall(k, k >= 0 ==> k + 1 > 0)", "found no finite range for k; bound it, as in forall(k, 0 <= k"},
+          {"forall(k, k >= 0 ==> k % 2 < 2)", "found no finite range for k; bound it, as in forall(k, 0 <= k"},
           {"exists(k, 0 <= k && k < 1 ==> x[k] === 1)", "no finite range"},
           {"exists(k: real, 0 < k && k < 1)", "no finite range"},
           {"forall(k, 0 <= k && k < x.lenght ==> x[k] > 5)", "in `x.lenght`: expected a number, but found undefined"},
