@@ -1,6 +1,7 @@
 // What a subexpression evaluates to: a value of its own, or one that it only points at, so that reading copies nothing.
 #pragma once
 
+#include <type_traits>
 #include <utility>
 
 #include "bundles/value.hpp"
@@ -10,8 +11,8 @@ namespace understudy::expressions {
 class Held {
  public:
   Held() = default;
-  template <typename T>
-  requires std::convertible_to<T, Value> Held(T&& value) : own_(std::forward<T>(value)) {}
+  template <typename T, std::enable_if_t<std::is_convertible_v<T, Value>, int> = 0>
+  Held(T&& value) : own_(std::forward<T>(value)) {}
 
   // `value` outlives the result.
   static Held borrow(const Value& value) {

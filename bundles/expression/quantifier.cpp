@@ -87,7 +87,7 @@ std::optional<Value> as_typed(const Value& key, const std::string& type) {
   if (type.empty()) return key;
   if (type == "string") return inner.is(Kind::String) ? std::optional(key) : std::nullopt;
   // A record's keys are text, but `1 in record` finds "1".
-  const std::optional<Value> number = inner.is(Kind::String) ? read_number_text(inner.string()) : inner;
+  std::optional<Value> number = inner.is(Kind::String) ? read_number_text(inner.string()) : inner;
   if (!number || !is_number(*number)) return std::nullopt;
   if (type == "number" || type == "real") return number;
   if (!is_whole(*number) || (type == "nat" && is_negative(*number))) return std::nullopt;
