@@ -63,6 +63,18 @@ def test_outermost_calls_with_their_arguments_as_given(python, tmp_path):
 
 
 @everywhere
+def test_endless_recursion_still_ends(python, tmp_path):
+    calls = record(python, tmp_path, "def down(n): return down(n + 1)", """
+        import sys, lib
+        limit = sys.getrecursionlimit()
+        try: lib.down(0)
+        except RuntimeError: pass
+        assert sys.getrecursionlimit() == limit
+        """)
+    assert [call["error"]["message"][:17] for call in calls] == ["maximum recursion"]
+
+
+@everywhere
 def test_objects(python, tmp_path):
     subjects = {"Cart": {"target": "Cart", "state": ["size"]}, "Bare": {"target": "Bare"},
                 "Till": {"target": "till", "stateful": True}}

@@ -274,7 +274,8 @@ LIBRARY = {
     "set": lambda e, v, c: e.members(c.__iter__(v)),
     "frozenset": lambda e, v, c: typed("frozenset", e.members(c.__iter__(v))),
     "bytearray": lambda e, v, c: typed("bytearray", encode_bytes(memoryview(v).tobytes())),
-    "memoryview": lambda e, v, c: typed("memoryview", encode_bytes(v.tobytes())),
+    "memoryview": lambda e, v, c: (typed("memoryview", encode_bytes(v.tobytes())) if (v.format, v.ndim) == ("B", 1)
+                                   else {"$opaque": "memoryview"}),
     "complex": lambda e, v, c: typed("complex", e.items([v.real, v.imag])),
     "range": encode_range,
     "xrange": encode_range,

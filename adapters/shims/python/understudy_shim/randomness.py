@@ -7,21 +7,18 @@ from .wire import PY2
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Optional
+    from typing import Any, Callable, Dict, Optional
     from .scope import Events
 
 FINEST = 2 ** 50  # Past this, (k + 0.5) / n no longer gives k back, and the integer is stored as entropy.
+seeded = {}  # type: Dict[int, int]  # where in its events a call last noted that it seeded each generator
 
 
 def counted(generator):
     # type: (Any) -> Optional[Events]
     """Once a call has seeded the generator, its draws follow from its input and are no reads."""
-    events = current()
-    return None if events is None or id(generator) in seeded and events[seeded[id(generator)]:][:1] == [
-        ("seeded", id(generator))] else events
-
-
-seeded = {}  # type: Any  # where in its events a call last noted that it seeded each generator
+    events, position = current(), seeded.get(id(generator), 0)
+    return None if events is None or events[position:position + 1] == [("seeded", id(generator))] else events
 
 
 def below(events, limit, draw):
@@ -53,6 +50,17 @@ def observing(real, limit_of):
     return method
 
 
+def inherited(name):
+    # type: (str) -> Any
+    """The generator's own method, looked up at each call: a test may have patched the class."""
+    def method(generator, *args):
+        # type: (Any, *Any) -> Any
+        member = getattr(type(generator), name)
+        return (member.__get__(generator) if hasattr(type(member), "__get__") else member)(*args)
+    method.__name__ = name
+    return method
+
+
 def intercept(module):
     # type: (Any) -> None
     shared, system = module._inst, module.SystemRandom
@@ -64,7 +72,7 @@ def intercept(module):
     for name, limit_of in limits.items():
         setattr(system, name, observing(getattr(system, name), limit_of))
         # It must be a bound method: Random._randbelow picks its algorithm by the type of getrandbits.
-        method = observing(getattr(module.Random, name), limit_of).__get__(shared)
+        method = observing(inherited(name), limit_of).__get__(shared)
         setattr(shared, name, method)
         if hasattr(module, name):
             setattr(module, name, Lookalike(getattr(module, name), method))

@@ -19,9 +19,10 @@ if MYPY:
 
 __tracebackhide__ = True  # pytest leaves this file's frames out of its reports.
 FRAMEWORKS = frozenset("_pytest pytest pluggy unittest doctest nose nose2 xdist coverage runpy".split())
+CALLERS_FOR_TESTS = ("assertRaises", "assertWarns", "handle", "raises", "warns")
 LIBRARY = os.path.dirname(os.__file__)
 SHALLOW, DEEP = 8, 3000  # Between these depths of nested calls, the recursion limit makes room for the wrappers.
-WRAPPER_DEPTH = 1 if sys.version_info >= (3, 6) else 2
+WRAPPER_DEPTH = 1 if sys.version_info >= (3, 7) else 2
 
 if SETUP["externals"]:
     from .doubles import intercept_doubles
@@ -143,10 +144,10 @@ def is_frameworks(frame):
     # type: (Any) -> bool
     """Whether the test framework made a call for its own ends, directly or through the standard library."""
     while frame is not None:
-        path = frame.f_code.co_filename
-        if str(frame.f_globals.get("__name__")).partition(".")[0] in FRAMEWORKS:
-            return not frame.f_code.co_name.startswith(("assert", "handle", "raises", "warns"))
-        if not path.startswith((LIBRARY, SHIM, "<frozen")) or "-packages" in path:
+        path, package = frame.f_code.co_filename, str(frame.f_globals.get("__name__")).partition(".")[0]
+        if package in FRAMEWORKS:
+            return not frame.f_code.co_name.startswith(CALLERS_FOR_TESTS)
+        if not path.startswith((LIBRARY, SHIM, "<frozen")) or "-packages" in path or package == "test":
             return False
         frame = frame.f_back
     return False
@@ -154,10 +155,8 @@ def is_frameworks(frame):
 
 def extend_stack(frames):
     # type: (int) -> None
-    try:
-        sys.setrecursionlimit(sys.getrecursionlimit() + frames)
-    except (RuntimeError, ValueError):
-        pass
+    sys.setrecursionlimit(max(sys.getrecursionlimit() + frames, 1))
+    thread.extension += frames
 
 
 def recorder(operation, function):
@@ -172,14 +171,14 @@ def recorder(operation, function):
         # type: (*Any, **Any) -> Any
         if thread.events is not None or awaited and enclosing() is not None:
             depth = thread.depth = thread.depth + 1
-            if SHALLOW < depth < DEEP:
-                extend_stack(WRAPPER_DEPTH)
             try:
+                if SHALLOW < depth < DEEP and thread.extension < (depth - SHALLOW) * WRAPPER_DEPTH:
+                    extend_stack(64)  # Old interpreters refuse a limit within 50 frames of the present depth.
                 return function(*args, **kwargs)
             finally:
                 thread.depth = depth - 1
-                if SHALLOW < depth < DEEP:
-                    extend_stack(-WRAPPER_DEPTH)
+                if depth == 1 and thread.extension:
+                    extend_stack(-thread.extension)
 
         given, receiver, call, snapshot = args, None, None, None  # type: Any, Any, Any, Any
         events = []  # type: Any

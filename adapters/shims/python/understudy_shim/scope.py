@@ -18,7 +18,8 @@ MUTED = False
 
 class ThreadScope(threads._local):  # type: ignore[misc]
     events = None  # type: Any  # None outside a recorded call, and MUTED where nothing counts
-    depth = 0
+    depth = 0  # of observed calls within the recorded one
+    extension = 0  # what has been added to the recursion limit for them
     ticket = None  # type: Any  # a context variable, once a coroutine has been recorded
 
 

@@ -9,7 +9,7 @@ from . import SETUP, program, reads, subjects
 from .channel import Channel
 from .imports import SHIM
 from .scope import served
-from .wire import TAG, Writer, dump, parse
+from .wire import PY2, TAG, Writer, dump, parse
 
 MYPY = False
 if MYPY:
@@ -72,6 +72,8 @@ class Server(object):
         if os.getpid() != self.process:
             os._exit(0)  # A child that the call forked has come back here.
         del self.events[:]
+        if PY2:
+            self.channel.streams[0].softspace = 0  # Or `print x,` would put a space before the next call's output.
         self.channel.replies.append('{"id":%d,%s}\n' % (request["id"], members))
 
     def answer_plain(self, requests):
