@@ -21,7 +21,7 @@ std::string to_json(const Value& value);
 void write_json(std::string& out, const Value& value);
 // Appends `"key":value`, after a comma unless `out` is empty or ends with a brace that opens.
 void write_member(std::string& out, std::string_view key, const Value& value);
-// For a program that knows no tags: integers and decimals of any length are bare numbers.
+// For a program that knows no tags: integers of any length are bare numbers.
 void write_bare_json(std::string& out, const Value& value);
 
 // The shortest text that reads back exactly, with a dot; or "NaN", "Infinity", "-Infinity".

@@ -138,7 +138,7 @@ class Writer {
 
   void tagged(const Value& value) {
     const Value& payload = value.payload();
-    if (bare_ && (value.is(Tag::Int) || value.is(Tag::Decimal)) && is_json_number(payload.string())) {
+    if (bare_ && value.is(Tag::Int)) {
       out_ += payload.string();
     } else if (value.is(Tag::Bytes)) {
       wrap("$bytes", to_base64(payload.string()));

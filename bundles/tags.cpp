@@ -81,7 +81,6 @@ Value plain_form(const Value& value, Audience audience) {
   const Value& inner = unwrapped(value);
   if (!inner.is(Kind::Tagged)) return inner;
   const Value& payload = inner.payload();
-  const bool unknown = audience == Audience::UnknownLanguage;
   switch (inner.tag()) {
     case Tag::BigInt: return Value::from_digits(payload.string());
     case Tag::Block: return {Tag::Callback, payload};
@@ -90,9 +89,7 @@ Value plain_form(const Value& value, Audience audience) {
       std::optional<Record> members = members_of(inner);
       return members ? Value(std::move(*members)) : inner;
     }
-    case Tag::Bytes: return unknown ? Value::from_bytes(payload.string()) : inner;
-    case Tag::Set:
-    case Tag::Time: return unknown ? payload : inner;
+    case Tag::Bytes: return audience == Audience::Server ? Value::from_bytes(payload.string()) : inner;
     default: return inner;
   }
 }

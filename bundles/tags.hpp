@@ -26,7 +26,7 @@ using ClassNames = std::map<std::string, std::string, std::less<>>;
 // As a replacement's class name: the replacement uses plain records instead.
 constexpr std::string_view kRecordClass = "record";
 
-enum class Audience { SameLanguage, OtherLanguage, UnknownLanguage };
+enum class Audience { SameLanguage, OtherLanguage, Server };
 
 // `value` as it is sent to a program; docs/values.md has the table.
 Value for_audience(const Value& value, Audience audience, const ClassNames& classes);

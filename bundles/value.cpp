@@ -26,6 +26,8 @@ std::optional<Tag> tag_named(std::string_view name) {
 }
 
 Value::Value() noexcept = default;
+Value::Value(Truth truth) : data_(truth.value) {}
+Value::Value(Whole whole) : data_(whole.value) {}
 Value::Value(double number) : data_(number) {}
 Value::Value(std::string text) : data_(std::move(text)) {}
 Value::Value(std::string_view text) : data_(std::in_place_type<std::string>, text) {}

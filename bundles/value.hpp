@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -52,9 +53,10 @@ class Value {
   enum class Kind : uint8_t { Null, Bool, Int, Float, String, List, Record, Tagged };
 
   Value() noexcept;
-  Value(std::same_as<bool> auto truth) : data_(truth) {}
+  template <std::same_as<bool> T>
+  Value(T truth) : Value(Truth{truth}) {}
   template <std::integral T>
-  requires(!std::same_as<T, bool>) Value(T number) : data_(static_cast<int64_t>(number)) {}
+  requires(!std::same_as<T, bool>) Value(T number) : Value(Whole{static_cast<int64_t>(number)}) {}
   Value(double number);
   Value(std::string text);
   Value(std::string_view text);
@@ -99,6 +101,14 @@ class Value {
   bool operator==(const Value& other) const;
 
  private:
+  struct Truth {
+    bool value;
+  };
+  struct Whole {
+    int64_t value;
+  };
+  explicit Value(Truth truth);
+  explicit Value(Whole whole);
   struct Tagged {
     Tag tag;
     std::shared_ptr<const Value> payload;

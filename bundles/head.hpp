@@ -1,0 +1,41 @@
+// All that a corpus or a bundle holds besides its examples.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "bundles/gap.hpp"
+#include "bundles/rules.hpp"
+#include "bundles/subject.hpp"
+
+namespace understudy {
+
+constexpr int kFormat = 1;
+
+using Environment = std::map<std::string, std::string>;
+
+struct Head {
+  std::string language;  // empty if unknown
+  std::string runtime;   // its version
+  bool observes = false;
+  Environment environment;  // the time zone and locale
+  std::vector<Subject> subjects;
+  Declarations declared;
+  std::vector<Gap> gaps;
+  std::vector<std::string> assumptions;
+
+  // "python3 3.11.7".
+  std::string legacy_description() const;
+};
+
+// Rejects a stored file whose `format` this release does not know.
+void check_format(const YamlNode& document);
+
+Head read_head(const YamlNode& document);
+Record to_record(const Head& head);
+
+// Adds `gap`, or its count to the one that says the same.
+void add_gap(std::vector<Gap>& gaps, Gap gap);
+
+}  // namespace understudy

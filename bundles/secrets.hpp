@@ -1,0 +1,27 @@
+// Keeps secrets out of what is stored and reported, by putting stable stand-ins in their place. docs/recording.md says
+// what counts as one.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bundles/example.hpp"
+#include "bundles/head.hpp"
+
+namespace understudy {
+
+// Told the call and the place of each secret that is replaced.
+using SecretListener = std::function<void(const Call&, const Path&)>;
+
+// An input's stand-in has the secret's length and sorts of character, so that the program treats it much the same.
+// Returns whether there was any; the example's observations are then out of date.
+bool redact_inputs(Example& example, const Head& head, const SecretListener& listener);
+
+// An output's stand-in is a hash. Every observation of `call`, on either side, goes through this just once, so two are
+// equal afterwards if they were before. Returns whether there was any.
+bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener);
+
+bool holds_token(std::string_view text);
+
+}  // namespace understudy
