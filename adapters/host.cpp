@@ -1,0 +1,140 @@
+#include "adapters/host.hpp"
+
+#include <algorithm>
+
+#include "adapters/per_call.hpp"
+#include "bundles/error.hpp"
+#include "bundles/json.hpp"
+#include "bundles/parallel.hpp"
+
+namespace understudy {
+namespace {
+
+// A second server pays for its start-up only on this many units, and small runs stay on one process.
+constexpr uint64_t kUnitsWorthSharing = 20'000;
+
+constexpr std::array kLocaleVariables = {"LANG",        "LANGUAGE",    "LC_ALL",     "LC_COLLATE", "LC_CTYPE",
+                                         "LC_MESSAGES", "LC_MONETARY", "LC_NUMERIC", "LC_TIME",    "TZ"};
+
+std::vector<std::string> resolve_required(const Program& program, const Language& language) {
+  std::vector<std::string> required;
+  for (const std::string& word : program.words) {
+    const fs::path path = (program.root / word).lexically_normal();
+    const bool named_as_file = std::ranges::count(language.extensions, path.extension().string()) > 0;
+    const bool is_file = fs::is_regular_file(path) ? named_as_file || word.find('/') != word.npos : fs::exists(path);
+    if (!is_file && (program.language.empty() || word.starts_with('.') || word.starts_with('/'))) {
+      fail("{}: there is no file {}{}", program.place, shown(path),
+           named_as_file ? "" : "; for an installed module, add `language:`");
+    }
+    required.push_back(is_file ? path.string() : word);
+  }
+  return required;
+}
+
+// A `program:` runs in a folder of its own, from which it must still find the script or the jar that its command names.
+std::vector<std::string> anchored(const Program& program) {
+  std::vector<std::string> words = program.words;
+  for (std::string& word : words) {
+    const bool searched = &word == words.data() && word.find('/') == std::string::npos;
+    const bool operand = &word != words.data() && *(&word - 1) == "-m";
+    std::error_code too_long;
+    if (searched || operand || word.empty() || !fs::exists(program.root / word, too_long)) continue;
+    word = (program.root / word).lexically_normal();
+  }
+  return words;
+}
+
+}  // namespace
+
+Host::Host(Launch launch) : launch_(std::move(launch)) {
+  const Program& program = launch_.program;
+  if (has_shim()) {
+    const Language& language = language_of(program);
+    required_ = resolve_required(program, language);
+    const Value settings = setup({});
+    write_file(scratch_.path() / "serve.json", to_json(settings));
+    shim_ = language.prepare({program, required_, settings, scratch_.path()});
+    shim_.serve.variables["UNDERSTUDY_SETUP"] = scratch_.path() / "serve.json";
+  } else {
+    shim_.serve.words = program.form == Program::Form::CommandLine ? anchored(program) : program.words;
+  }
+  shim_.serve.folder = program.root;
+  if (!launch_.environment.empty()) {
+    for (const char* name : kLocaleVariables) shim_.serve.variables[name] = launch_.environment[name];
+  }
+}
+
+Value Host::setup(const Value& output) const {
+  Record subjects;
+  for (const Subject& subject : launch_.subjects) {
+    std::vector<std::string> operations = subject.operation_names();
+    std::erase(operations, "$new");
+    subjects.push_back(
+        {subject.name,
+         Record{{"target", subject.target.empty() ? Value() : subject.target},
+                {"operations", subject.operations.empty() ? Value() : Value::from_strings(operations)},
+                {"state", subject.state ? Value::from_strings(subject.state->members_read("self")) : List()},
+                {"stateful", subject.stateful}}});
+  }
+  return Record{{"root", launch_.program.root.string()},
+                {"require", Value::from_strings(required_)},
+                {"subjects", subjects},
+                {"externals", *find(to_record(Declarations{.externals = launch_.externals}), "externals")},
+                {"live", launch_.live},
+                {"coverage", launch_.coverage},
+                {"output", output}};
+}
+
+std::unique_ptr<Session> Host::open() const {
+  const Program& program = launch_.program;
+  const std::string name = fmt::format("{} ({})", launch_.role, program.description());
+  const Command& command = shim_.serve;
+  if (find_executable(command.words[0], command.folder).empty()) {
+    fail("{}: {} did not start: there is no executable \"{}\"", program.place, name, command.words[0]);
+  }
+  std::unique_ptr<Session> session;
+  if (program.form == Program::Form::Command) {
+    session = per_call_session(command_answer(command, launch_.timeout));
+  } else if (program.form == Program::Form::CommandLine) {
+    session = per_call_session(command_line_answer(command, launch_.timeout, scratch_.path()));
+    for (const Subject& subject : launch_.subjects) session->greeting.subjects[subject.name] = {{{"run", {}}}};
+  } else {
+    session = server_session({command, launch_.timeout, name, has_shim()});
+  }
+  if (session->greeting.language.empty()) session->greeting.language = language_name(program.language);
+  return session;
+}
+
+Sessions Host::open(size_t jobs, uint64_t units) const {
+  const bool per_call =
+      launch_.program.form == Program::Form::Command || launch_.program.form == Program::Form::CommandLine;
+  if (jobs == 0) jobs = per_call || units >= kUnitsWorthSharing ? core_count() : 1;
+  Sessions sessions(std::clamp<uint64_t>(units, 1, jobs));
+  in_parallel(sessions.size(), [&](size_t i) { sessions[i] = open(); });
+  return sessions;
+}
+
+Environment Host::recording_environment(const fs::path& output) const {
+  if (shim_.recording.empty()) {
+    fail("{}: calls to this kind of program cannot be recorded inside a driver; list them in a file, and give --inputs",
+         launch_.program.place);
+  }
+  write_file(scratch_.path() / "record.json", to_json(setup(output.string())));
+  Environment variables = shim_.recording;
+  variables["UNDERSTUDY_SETUP"] = scratch_.path() / "record.json";
+  return variables;
+}
+
+Environment current_environment() {
+  Environment variables;
+  for (const char* name : kLocaleVariables) {
+    if (const char* value = std::getenv(name); value && *value) variables[name] = value;
+  }
+  std::error_code no_link;
+  const std::string zone = fs::read_symlink("/etc/localtime", no_link);
+  if (const size_t at = zone.rfind("zoneinfo/"); at != std::string::npos) variables.emplace("TZ", zone.substr(at + 9));
+  variables.emplace("LANG", "C");
+  return variables;
+}
+
+}  // namespace understudy

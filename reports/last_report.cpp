@@ -1,0 +1,48 @@
+#include "reports/last_report.hpp"
+
+#include "bundles/error.hpp"
+#include "bundles/files.hpp"
+#include "reports/terminal.hpp"
+#include "reports/writers.hpp"
+
+namespace understudy {
+
+void save_last_report(const Project& project, const Report& report) try {
+  replace_file(project.last_report(), json_report(report, true));
+} catch (const Error& error) {
+  say(fmt::format("note: {}; `approve` will not know of this run", error.what()));
+}
+
+std::optional<FoundDifference> find_difference(const Project& project, const std::string& id) {
+  constexpr size_t kShortestId = 4;
+  if (!fs::exists(project.last_report()) || id.size() < kShortestId) return std::nullopt;
+  const std::string json = read_file(project.last_report());
+  Report report;
+  try {
+    report = parse_report(json);
+  } catch (const Error& error) {
+    fail("{}: {}; run the check again", shown(project.last_report()), error.what());
+  }
+  std::optional<FoundDifference> found;
+  for (auto list : {&Check::differences, &Check::waived}) {
+    for (Check& check : report.checks) {
+      for (Difference& difference : check.*list) {
+        if (!difference.id.starts_with(id)) continue;
+        if (!found) {
+          found = {check.name, std::move(difference)};
+          continue;
+        }
+        Difference& first = found->difference;
+        if (first.id != difference.id)
+          fail("\"{}\" starts both {} and {}; give more of it", id, first.id, difference.id);
+        first.count += difference.count;
+        first.fingerprints.insert(first.fingerprints.end(), difference.fingerprints.begin(),
+                                  difference.fingerprints.end());
+      }
+    }
+    if (found) break;
+  }
+  return found;
+}
+
+}  // namespace understudy
