@@ -8,11 +8,34 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 include(cmake/layer.cmake)
+include(cmake/npm.cmake)
 
 # A layer is a folder, and includes only the layers that it names, which stand above it.
 layer(bundles PRIVATE yaml-cpp::static crypto::static re2::static)
 layer(reports PUBLIC bundles PRIVATE tinyxml2::tinyxml2)
+layer(adapters PUBLIC reports)
+layer(search PUBLIC adapters)
+layer(record PUBLIC search)
+layer(synthesize PUBLIC reports)
+layer(verify PUBLIC search)
+layer(cli PUBLIC reports PRIVATE CLI11::CLI11)
+
+npm_package(typescript 5.9.3 10e108c9cf7d5f2879053dff18515fb405abf2ccef63eaaf017d9c571687a1d3)
+files_to_embed(shims "${PROJECT_SOURCE_DIR}/adapters/shims")
+embed(adapters ${shims} typescript/typescript.js "${typescript_DIR}/lib/typescript.js")
+
+add_executable(understudy cli/front_main.cpp bundles/error.cpp bundles/text.cpp)
+target_compile_definitions(understudy PRIVATE UNDERSTUDY_VERSION="${PROJECT_VERSION}" FMT_HEADER_ONLY)
+target_include_directories(understudy PRIVATE "${PROJECT_SOURCE_DIR}")
+# It runs before every command, so it loads no library.
+target_link_options(understudy PRIVATE $<$<NOT:$<BOOL:${UNDERSTUDY_SANITIZE}>>:-static>)
+
+foreach(tool record synthesize verify)
+  add_executable(understudy-${tool} cli/${tool}_main.cpp)
+  target_link_libraries(understudy-${tool} PRIVATE cli ${tool})
+endforeach()
 
 include(CTest)
 if(BUILD_TESTING)

@@ -4,6 +4,7 @@ find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tinyxml2 REQUIRED)
 find_package(CLI11 REQUIRED)
+find_path(dtl_INCLUDE_DIR dtl/dtl.hpp REQUIRED)
 
 foreach(name yaml-cpp crypto re2)
   find_library(${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)

@@ -6,5 +6,5 @@ set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CU
 # Tests take longer to optimise than to run.
 target_compile_options(unit-tests PRIVATE -O0)
 target_compile_definitions(unit-tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
-target_link_libraries(unit-tests PRIVATE reports Catch2::Catch2)
+target_link_libraries(unit-tests PRIVATE search synthesize Catch2::Catch2)
 add_test(NAME unit-tests COMMAND unit-tests)

@@ -1,0 +1,26 @@
+// Where a checking command's report goes, and in which formats.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "bundles/project.hpp"
+#include "cli/arguments.hpp"
+#include "reports/report.hpp"
+
+namespace understudy {
+
+class ReportOutput {
+ public:
+  std::vector<Option> options();
+  // Checks the options, runs `check`, writes its report everywhere, and returns the exit status.
+  int deliver(const Project& project, const std::function<Report()>& check) const;
+
+ private:
+  std::string format_;
+  fs::path out_;
+  std::vector<std::string> reports_;
+};
+
+}  // namespace understudy

@@ -1,0 +1,18 @@
+#include "cli/shared_options.hpp"
+
+namespace understudy {
+
+std::vector<Option> project_options(Project& project) {
+  return {{"--boundary", "FILE", "default .understudy/boundary.yml", &project.boundary},
+          {"--corpus", "FILE", "default .understudy/corpus.jsonl", &project.corpus},
+          {"--spec", "FILE", "the bundle; default .understudy/spec_bundle.yml", &project.spec},
+          {"--adapter", "FILE", "default .understudy/adapter.yml, if it exists", &project.adapter}};
+}
+
+std::vector<Option> run_options(RunOptions& run, const std::string& side) {
+  return {{"--require", "FILE", "a file of the " + side + ", in place of the YAML's; repeatable", &run.require},
+          {"--jobs", "N", "how many processes to run; default: by the size of the job", &run.jobs, false, 1, 1024},
+          {"--timeout", "SECONDS", "for one call; default 10", &run.timeout, false, 0.001, 1e6}};
+}
+
+}  // namespace understudy

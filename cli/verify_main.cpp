@@ -1,0 +1,45 @@
+// `understudy-verify`: checks a replacement, with the legacy gone.
+#include "cli/report_output.hpp"
+#include "cli/shared_options.hpp"
+#include "verify/approve.hpp"
+#include "verify/verify.hpp"
+
+using namespace understudy;
+
+int main(int argc, char** argv) {
+  Project project;
+  ReportOutput output;
+
+  VerifyOptions options;
+  Subcommand verifying{
+      "verify",
+      "understudy verify --require src/words.js --report junit=report.xml",
+      {{"--fail-under", "PERCENT", "the share of replayed examples that must match or be waived; default 100",
+        &options.fail_under, false, 0, 100}},
+      nullptr,
+      [&] {
+        project.locate();
+        return output.deliver(project, [&] { return verify(project, options); });
+      }};
+  verifying.add(run_options(options.run, "replacement"));
+  verifying.add(output.options());
+  verifying.add(project_options(project));
+
+  Approval approval;
+  Subcommand approving{
+      "approve",
+      "understudy approve 9f2c41d07b3e --reason \"Rounds half up now\" --approved-by \"$USER\"",
+      {{"id", "ID", "of a difference in the last report", &approval.id, true},
+       {"--reason", "TEXT", "why the difference is intended", &approval.reason, true},
+       {"--approved-by", "NAME", "who says so", &approval.approved_by, true},
+       {"--when", "EXPR", "waive every input for which this holds, such as \"args[0] < 0\"", &approval.when},
+       {"--expires", "DATE", "the last day on which it holds, as YYYY-MM-DD", &approval.expires}},
+      nullptr,
+      [&] {
+        project.locate();
+        print(approve(project, approval));
+        return 0;
+      }};
+  approving.add(project_options(project));
+  return run_tool(argc, argv, {verifying, approving});
+}

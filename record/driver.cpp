@@ -1,0 +1,124 @@
+#include "record/driver.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "bundles/error.hpp"
+#include "bundles/json.hpp"
+#include "bundles/parallel.hpp"
+#include "bundles/traces.hpp"
+
+namespace understudy {
+namespace {
+
+constexpr std::string_view kTestLine = R"({"test":)";
+
+// The file that one of the driver's processes wrote.
+class CallLog {
+ public:
+  CallLog(const fs::path& path, const Head& head, Intake& intake, GapList& gaps)
+      : lines_(path), head_(head), intake_(intake), gaps_(gaps) {}
+
+  void read_into(Driven& driven, size_t threads) {
+    in_parallel(threads, [&](size_t thread) { read_blocks(thread); });
+    std::ranges::stable_sort(linked_, {}, [](const auto& entry) { return entry.first; });
+    std::vector<Example> calls;
+    for (auto& [order, call] : linked_) calls.push_back(std::move(call));
+    std::vector<Gap> left_out;
+    std::vector<Example> traces = assemble_traces(std::move(calls), head_, left_out);
+    for_each_in_parallel(traces.size(), threads,
+                         [&](size_t i, size_t thread) { intake_.take(std::move(traces[i]), thread); });
+    for (Gap& gap : left_out) gaps_.add(std::move(gap));
+    driven.calls += calls_;
+    driven.loaded = driven.loaded || loaded_;
+  }
+
+ private:
+  void read_blocks(size_t thread) {
+    for (std::string block;;) {
+      std::unique_lock lock(mutex_);
+      if (!lines_.next_block(block)) return;
+      if (lines_.unterminated())
+        return gaps_.add({"lost_calls", "", "", "a process of the driver died while it wrote its calls"});
+      const std::string test_before = last_test_;
+      for (std::string_view rest = block; !rest.empty();) {
+        const std::string_view line = take_line(rest);
+        if (line.starts_with(kTestLine)) last_test_ = line;
+      }
+      lock.unlock();
+      std::string from;
+      read_line(test_before, from, thread);
+      uint64_t calls = 0;
+      for (std::string_view rest = block; !rest.empty();) calls += read_line(take_line(rest), from, thread) ? 1 : 0;
+      calls_ += calls;
+    }
+  }
+
+  // Returns whether it was a call.
+  bool read_line(std::string_view line, std::string& from, size_t thread) try {
+    Value parsed = parse_json(line);
+    Record& members = parsed.record();
+    Example example;
+    Step& step = example.steps.emplace_back(Step{take_call(members), take_observation(members)});
+    if (const Value* test = find(members, "test")) from = "test:" + (test->is(Kind::String) ? test->string() : "");
+    if (find(members, "loaded")) check_language(parsed["language"].string());
+    if (step.call.op.empty()) return false;
+    const Subject* subject = find_subject(head_.subjects, step.call.subject);
+    if (!subject->find(step.call.op)) {
+      gaps_.add({"unknown_operation", step.call.name(), "",
+                 "only the driver's process has this operation, so its calls were left out"});
+      return true;
+    }
+    if (const Value* self = find(members, "self"); self && subject->state)
+      project_state(step.seen, *subject->state, *self);
+    example.from = from;
+    if (const Value* order = find(members, "n")) {
+      const std::lock_guard lock(mutex_);
+      linked_.emplace_back(order->integer(), std::move(example));
+    } else {
+      if (line.find("{\"$") != std::string_view::npos) renumber(example);
+      intake_.take(std::move(example), thread);
+    }
+    return true;
+  } catch (const std::bad_variant_access&) {
+    fail("the shim wrote a line that is no call: {}", line.substr(0, 200));
+  }
+
+  void check_language(const std::string& language) {
+    loaded_ = true;
+    if (language == head_.language) return;
+    fail(
+        "the driver ran the legacy in {}, but it is served in {}; give the driver's interpreter as `runtime:` under "
+        "`legacy:`",
+        language, head_.language);
+  }
+
+  std::mutex mutex_;
+  LineReader lines_;
+  std::string last_test_ = R"({"test":""})";
+  const Head& head_;
+  Intake& intake_;
+  GapList& gaps_;
+  std::vector<std::pair<int64_t, Example>> linked_;
+  std::atomic<uint64_t> calls_ = 0;
+  std::atomic<bool> loaded_ = false;
+};
+
+}  // namespace
+
+Driven drive(const Host& host, Command driver, const Head& head, Intake& intake, GapList& gaps) {
+  const ScratchFolder output;
+  driver.variables = host.recording_environment(output.path());
+  driver.streams = Command::Streams::Inherited;
+  Process process(driver);
+  process.finish(Clock::time_point::max());
+  const int status = process.stop();
+  Driven driven{status == 0 ? "" : describe_status(status)};
+  for (const fs::directory_entry& entry : fs::directory_iterator(output.path())) {
+    if (entry.path().extension() != ".jsonl") continue;
+    CallLog(entry, head, intake, gaps).read_into(driven, entry.file_size() > (size_t{1} << 20) ? core_count() : 1);
+  }
+  return driven;
+}
+
+}  // namespace understudy

@@ -1,0 +1,151 @@
+#include "record/intake.hpp"
+
+#include <algorithm>
+
+#include "bundles/json.hpp"
+#include "bundles/secrets.hpp"
+#include "bundles/text.hpp"
+
+namespace understudy {
+namespace {
+
+// Paths through keys that are data would otherwise make a gap of every example.
+constexpr ptrdiff_t kPlacesListed = 20;
+
+const Value* opaque_in(const Value& value) {
+  if (value.kind() < Kind::List) return nullptr;
+  const Value* found = nullptr;
+  for_each_value(value, [&](const Value& part) { found = !found && part.is(Tag::Opaque) ? &part : found; });
+  return found;
+}
+
+const Value* opaque_input(const Call& call) {
+  const Value* found = nullptr;
+  for (const List* values : {&call.args, &call.answers}) {
+    for (const Value& value : *values) found = found ? found : opaque_in(value);
+  }
+  for (const Member& member : call.kwargs) found = found ? found : opaque_in(member.value);
+  return found;
+}
+
+// JavaScript's clock counts milliseconds, so a finer reading would make any port to it differ.
+bool coarsen_clock(Example& example) {
+  bool changed = false;
+  for (Step& step : example.steps) {
+    Value* readings = find(step.call.reads, "clock");
+    if (!readings || !readings->is(Kind::List)) continue;
+    for (Value& reading : readings->list()) {
+      if (!reading.is(Kind::Int) || reading.integer() % 1000 == 0) continue;
+      reading = reading.integer() / 1000 * 1000;
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+}  // namespace
+
+void GapList::add(Gap gap) {
+  const std::lock_guard lock(mutex_);
+  const auto alike = [&](const Gap& other) { return other.kind == gap.kind && other.op == gap.op; };
+  const auto same = [&](const Gap& other) { return alike(other) && other.at == gap.at && other.detail == gap.detail; };
+  if (std::ranges::none_of(gaps_, same) && std::ranges::count_if(gaps_, alike) >= kPlacesListed) {
+    gap = {gap.kind, gap.op, "", "more of the same kind, at other places", "", gap.count};
+  }
+  add_gap(gaps_, std::move(gap));
+}
+
+std::vector<Gap> GapList::sorted() const {
+  std::vector<Gap> gaps = gaps_;
+  std::ranges::sort(gaps, {}, [](const Gap& gap) { return std::tie(gap.kind, gap.op, gap.at, gap.detail); });
+  return gaps;
+}
+
+size_t adopt(Example& example, Run& run) {
+  const size_t finished = run.seen.size() - (run.failed() ? 1 : 0);
+  for (size_t i = 0; i < finished; ++i) {
+    Step& step = example.steps[i];
+    step.seen = std::move(run.seen[i]);
+    Call made = take_call(run.extras[i]);
+    if (!made.answers.empty()) step.call.answers = std::move(made.answers);
+    if (!made.reads.empty()) step.call.reads = std::move(made.reads);
+    if (step.call.op == kNew && find(step.seen, "error")) return i + 1;
+  }
+  return finished;
+}
+
+Intake::Intake(const Head& head, ExampleSet& examples, GapList& gaps, size_t threads)
+    : head_(head), examples_(examples), gaps_(gaps), trays_(threads) {}
+
+void Intake::note_secret(const Call& call, const Path& path) {
+  Path general = any_index(path);
+  if (path[0].name == "args") general[1] = path[1];
+  const std::string at = path_text(general);
+  gaps_.add({"secret", call.name(), at, "a secret was replaced by a stand-in",
+             "if it is none, add to `redact:` { path: " + to_json(at) + ", keep: true }"});
+}
+
+void Intake::take(Example example, size_t thread) {
+  const auto unusable = std::ranges::find_if(example.steps, opaque_input, &Step::call);
+  if (unusable != example.steps.end()) {
+    gaps_.add({"opaque", unusable->call.name(), "",
+               "calls were left out, because they were given a value that cannot be stored: " +
+                   opaque_input(unusable->call)->payload().string(),
+               "record a function that takes plain data, or declare the value's class as a subject or an external"});
+    example.steps.erase(unusable, example.steps.end());
+  }
+  const bool redacted =
+      redact_inputs(example, head_, [&](const Call& call, const Path& path) { note_secret(call, path); });
+  if (coarsen_clock(example) || redacted) {
+    trays_[thread].altered.push_back(std::move(example));
+  } else {
+    store(example, thread);
+  }
+}
+
+void Intake::take(Example example, Run run, size_t thread, bool final) {
+  if (run.failed() || run.seen.empty()) {
+    Example shown_part = example;
+    redact_inputs(shown_part, head_, {});
+    const size_t last = std::max<size_t>(run.seen.size(), 1) - 1;
+    const std::string how = run.seen.empty() ? std::string(kGivenUp) : split(run.seen.back()[0].value.string(), ';')[0];
+    gaps_.add({"legacy_failure", example.steps[last].call.name(), "",
+               "on " + abridged(to_json(shown_part.steps[last].call.args), 120) + " the legacy " + how +
+                   "; this is not enforced"});
+  }
+  example.steps.resize(adopt(example, run));
+  final ? store(example, thread) : take(std::move(example), thread);
+}
+
+void Intake::store(Example& example, size_t thread) {
+  if (example.steps.empty()) return;
+  for (auto& [call, seen, noise] : example.steps) {
+    redact_outputs(seen, call, head_, [&](const Call& of, const Path& path) { note_secret(of, path); });
+  }
+  std::string& lines = trays_[thread].lines;
+  const size_t start = lines.size();
+  for (write_example(lines, example); lines.size() - start > kMaxLineBytes - 1024; write_example(lines, example)) {
+    lines.resize(start);
+    const size_t kept = example.steps.size() * 3 / 4;
+    gaps_.add({"too_large", example.steps[kept].call.name(), "",
+               "calls were left out, because an example may hold at most 64 MiB", "", example.steps.size() - kept});
+    example.steps.resize(kept);
+    if (kept == 0) return;
+  }
+  lines += '\n';
+  if (lines.size() < (size_t{1} << 20) - 4096) return;
+  examples_.add_lines(std::exchange(lines, {}));
+  lines.reserve(size_t{1} << 20);
+}
+
+std::vector<Example> Intake::flush() {
+  std::vector<Example> altered;
+  for (Tray& tray : trays_) {
+    examples_.add_lines(std::exchange(tray.lines, {}));
+    std::ranges::move(tray.altered, std::back_inserter(altered));
+    tray.altered.clear();
+  }
+  return altered;
+}
+
+}  // namespace understudy

@@ -1,0 +1,191 @@
+#include "record/recheck.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "bundles/equality.hpp"
+#include "bundles/json.hpp"
+#include "bundles/number.hpp"
+#include "search/replay.hpp"
+
+namespace understudy {
+namespace {
+
+// An operation that showed noise is replayed this many times in all, since noise can repeat by chance.
+constexpr int kRounds = 4;
+
+struct Noise {
+  Path path;
+  std::string rule;  // that would accept it
+};
+
+const Value* part_at(const Observation& seen, const Path& path, size_t depth) {
+  const Value* part = find(seen, path[0].name);
+  for (size_t i = 1; part && i < depth; ++i) {
+    const Value& inner = part->is(Tag::Object) ? part->payload()["fields"] : unwrapped(*part);
+    const bool item =
+        inner.is(Kind::List) && path[i].form == PathStep::Form::Index && std::stoul(path[i].name) < inner.list().size();
+    part = item ? &inner.list()[std::stoul(path[i].name)] : inner.find(path[i].name);
+  }
+  return part;
+}
+
+Noise noise_of(const Mismatch& mismatch, const Observation& first, const Observation& second) {
+  const auto& [at, a, b, note] = mismatch;
+  for (size_t depth = 1; depth < at.size(); ++depth) {
+    const Value* x = part_at(first, at, depth);
+    const Value* y = part_at(second, at, depth);
+    if (!x || !y || !items_of(*x) || !items_of(*y)) continue;
+    const Path list(at.begin(), at.begin() + depth);
+    if (items_of(*x)->size() != items_of(*y)->size()) return {list, "ignore: true"};
+    if (equality_key({Tag::Set, *items_of(*x)}, true) == equality_key({Tag::Set, *items_of(*y)}, true))
+      return {list, "unordered: true"};
+  }
+  if (!a || !b) return {Path(at.begin(), at.end() - (at.size() > 1 ? 1 : 0)), "ignore: true"};
+  const bool floats = a->is(Kind::Float) && b->is(Kind::Float);
+  if (floats && within(*a, *b, 1e-9)) return {at, "tolerance: 1.0e-9"};
+  const bool id =
+      at[0].name != "error" && !at[0].name.starts_with("std") && (is_integer(*a) || unwrapped(*a).is(Kind::String));
+  return {at, id ? "placeholder: true" : "ignore: true"};
+}
+
+class Recheck {
+ public:
+  Recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps)
+      : examples_(examples), legacy_(legacy), head_(head), jobs_(jobs), gaps_(gaps) {}
+
+  void run() {
+    for (round_ = 0; round_ < kRounds && (round_ == 0 || !noisy_.empty()); ++round_) {
+      std::vector<size_t> chosen;
+      for (size_t i = 0; i < examples_.size(); ++i) {
+        if (round_ == 0 || is_noisy(examples_[i])) chosen.push_back(i);
+      }
+      if (!chosen.empty()) replay_round(chosen);
+    }
+    if (!noisy_.empty()) spread_and_list();
+  }
+
+ private:
+  bool is_noisy(std::string_view line) {
+    text_.scan(line);
+    const auto noisy = [&](const StepText& step) {
+      return noisy_.contains(fmt::format("{}{}", step.subject, step.op));
+    };
+    return std::ranges::any_of(text_.steps, noisy);
+  }
+
+  void replay_round(const std::vector<size_t>& chosen) {
+    const Sessions sessions = legacy_.open(jobs_, chosen.size());
+    const Translator translator(head_, legacy_.launch().program, sessions[0]->greeting);
+    size_t next = 0;
+    const auto next_block = [&](std::string& block) {
+      for (block.clear(); next < chosen.size() && block.size() < (size_t{128} << 10); ++next) {
+        block.append(examples_[chosen[next]]) += '\n';
+      }
+      return !block.empty();
+    };
+    std::mutex mutex;
+    std::vector<std::pair<size_t, Example>> amended;
+    const auto unmatched = [&](Trial& trial, uint64_t position) {
+      const std::lock_guard lock(mutex);
+      if (amend(trial)) amended.emplace_back(chosen[position], std::move(trial.example));
+    };
+    Progress progress("recheck", chosen.size());
+    replay({next_block, unmatched, progress}, sessions, translator);
+    for (const auto& [index, example] : amended) replace(index, example);
+    examples_.sort();
+  }
+
+  void replace(size_t index, const Example& example) {
+    examples_.remove(index);
+    if (!example.steps.empty()) examples_.add(example);
+  }
+
+  // Returns whether it changed the example.
+  bool amend(Trial& trial) {
+    bool changed = false;
+    for (size_t i = 0; i < trial.example.steps.size(); ++i) {
+      Step& step = trial.example.steps[i];
+      const bool ran = i < trial.outcomes.size();
+      if (ran && trial.outcomes[i].mismatches.empty()) continue;
+      const std::string key = to_json(step.call.subject) + to_json(step.call.op);
+      changed = true;
+      if (!ran || !same_ending(step.seen, trial.run.seen[i])) {
+        gaps_.add({"unreproducible", step.call.name(), "",
+                   "calls were left out, because a fresh legacy process " +
+                       (ran ? ending(trial.run.seen[i]) : "kept failing") + " instead",
+                   "if a test mocks a dependency, list that under `externals:`; if calls depend on earlier ones, set "
+                   "`stateful: true`",
+                   trial.example.steps.size() - i});
+        trial.example.steps.resize(i);
+        noisy_.try_emplace(key);
+        break;
+      }
+      for (const Mismatch& mismatch : trial.outcomes[i].mismatches) {
+        if (!step.noise.empty() && covers(parse_path(step.noise.back()), mismatch.at)) continue;
+        const auto [path, rule] = noise_of(mismatch, step.seen, trial.run.seen[i]);
+        step.noise.push_back(path_text(path));
+        rules_.emplace(step.call.name() + path_text(any_index(path)), rule);
+        // It matched before, so it is random, and may have matched by chance in any other example too.
+        if (std::set<std::string>& everywhere = noisy_[key]; round_ > 0) everywhere.insert(step.noise.back());
+      }
+    }
+    return changed;
+  }
+
+  static bool same_ending(const Observation& a, const Observation& b) {
+    const auto both = [&](const char* key) { return (find(a, key) != nullptr) == (find(b, key) != nullptr); };
+    return both("return") && both("error") &&
+           (!find(a, "error") || (*find(a, "error"))["type"] == (*find(b, "error"))["type"]);
+  }
+
+  static std::string ending(const Observation& seen) {
+    if (const Value* error = find(seen, "error")) return "raised " + to_json((*error)["type"]);
+    return find(seen, "return") ? "returned" : find(seen, "hang") ? "hung" : "crashed";
+  }
+
+  void spread_and_list() {
+    for (size_t index = 0, count = examples_.size(); index < count; ++index) {
+      if (!is_noisy(examples_[index])) continue;
+      Example example = parse_example(examples_[index]);
+      for (auto& [call, seen, noise] : example.steps) {
+        const auto random = noisy_.find(to_json(call.subject) + to_json(call.op));
+        if (random == noisy_.end()) continue;
+        std::set<std::string> paths = random->second;
+        paths.insert(noise.begin(), noise.end());
+        noise.assign(paths.begin(), paths.end());
+        std::set<std::string> listed;
+        for (const std::string& path : noise) listed.insert(path_text(any_index(parse_path(path))));
+        for (const std::string& path : listed) {
+          gaps_.add({"noise", call.name(), path, "the legacy itself does not reproduce this, so it is not compared",
+                     fmt::format("add to `compare:` {{ op: {}, path: {}, {} }}", to_json(call.name()), to_json(path),
+                                 rules_.try_emplace(call.name() + path, "ignore: true").first->second)});
+        }
+      }
+      replace(index, example);
+    }
+    examples_.sort();
+  }
+
+  ExampleSet& examples_;
+  const Host& legacy_;
+  const Head& head_;
+  size_t jobs_;
+  GapList& gaps_;
+  int round_ = 0;
+  ExampleText text_;
+  // The operations that showed noise, by their quoted names, with the paths that are noise in all their examples.
+  std::map<std::string, std::set<std::string>> noisy_;
+  std::map<std::string, std::string> rules_;  // by operation and general path
+};
+
+}  // namespace
+
+void recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps) {
+  Recheck(examples, legacy, head, jobs, gaps).run();
+}
+
+}  // namespace understudy

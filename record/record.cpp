@@ -1,0 +1,150 @@
+#include "record/record.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "adapters/legacy.hpp"
+#include "bundles/error.hpp"
+#include "bundles/inputs.hpp"
+#include "bundles/parallel.hpp"
+#include "bundles/text.hpp"
+#include "record/driver.hpp"
+#include "record/merge.hpp"
+#include "record/recheck.hpp"
+#include "reports/gap_lines.hpp"
+#include "search/replay.hpp"
+
+namespace understudy {
+namespace {
+
+// A server need not say what it has, so what the inputs call stands in where the boundary lists nothing.
+void add_operations_from(const fs::path& inputs, Head& head) {
+  const auto open_ended = [](const Subject& subject) { return subject.operations.empty(); };
+  const auto unlisted = [&](const Subject& subject) { return open_ended(subject) || !subject.find(kNew); };
+  if (std::ranges::none_of(head.subjects, unlisted)) return;
+  const std::vector<Subject> called = subjects_in_inputs(inputs);
+  for (Subject& subject : head.subjects) {
+    const Subject* used =
+        head.subjects.size() == 1 && called.size() == 1 ? called.data() : find_subject(called, subject.name);
+    if (used && open_ended(subject)) subject.operations = used->operations;
+    if (used && used->find(kNew) && !subject.find(kNew)) subject.operations.push_back({.name = std::string(kNew)});
+    if (open_ended(subject))
+      fail("{}: {} lists no `operations:`, and {} calls none", subject.place, subject.name, shown(inputs));
+  }
+}
+
+class Recording {
+ public:
+  Recording(const Boundary& boundary, const RecordOptions& options)
+      : options_(options),
+        legacy_(legacy_launch(boundary, Seconds(options.run.timeout))),
+        head(describe_legacy(boundary, legacy_.open()->greeting)),
+        intake_(head, examples, gaps_, std::max<size_t>(core_count(), options.run.jobs)) {
+    if (!legacy_.has_shim() && !options.inputs.empty()) add_operations_from(options.inputs, head);
+    check_names(head.declared, head.subjects);
+  }
+
+  uint64_t run_inputs() {
+    Launch launch = legacy_.launch();
+    launch.live = true;
+    const Host live(launch);
+    InputsReader reader(options_.inputs, head);
+    std::error_code unknown_size;
+    const Sessions sessions = live.open(options_.run.jobs, fs::file_size(options_.inputs, unknown_size) / 40);
+    const Translator translator(head, launch.program, sessions[0]->greeting);
+    std::atomic<uint64_t> calls = 0;
+    const auto take = [&](Example& example, Run& run, size_t thread) {
+      calls += example.steps.size();
+      intake_.take(std::move(example), std::move(run), thread, false);
+    };
+    run_examples({[&](std::vector<Example>& next, size_t limit) { return reader.next_calls(next, limit); }, take},
+                 sessions, translator);
+    run_examples({feed_of(reader.traces()), take}, sessions, translator);
+    if (calls == 0) fail("nothing was recorded: {} holds no calls", shown(options_.inputs));
+    return calls;
+  }
+
+  Driven run_driver(const Command& driver) {
+    Driven driven = drive(legacy_, driver, head, intake_, gaps_);
+    if (driven.calls > 0) return driven;
+    const std::string ending = driven.failure.empty() ? "" : fmt::format("it {}, and ", driven.failure);
+    if (!driven.loaded) {
+      fail(
+          "nothing was recorded from `{}`: {}none of its processes loaded {}. Check that it uses those very files and "
+          "not a "
+          "copy, and that it does not clear the environment",
+          joined(driver.words, " "), ending, legacy_.launch().program.description());
+    }
+    fail(
+        "nothing was recorded from `{}`: {}although it loaded the legacy, it called no operation of {}. Check "
+        "`target:` and `operations:`",
+        joined(driver.words, " "), ending, joined(subject_names(head.subjects), " or "));
+  }
+
+  void finish() {
+    if (std::vector<Example> altered = intake_.flush(); !altered.empty()) {
+      const Sessions sessions = legacy_.open(options_.run.jobs, altered.size());
+      const auto take = [&](Example& example, Run& run, size_t thread) {
+        intake_.take(std::move(example), std::move(run), thread, true);
+      };
+      run_examples({feed_of(std::move(altered)), take}, sessions,
+                   Translator(head, legacy_.launch().program, sessions[0]->greeting));
+      intake_.flush();
+    }
+    examples.sort();
+    recheck(examples, legacy_, head, options_.run.jobs, gaps_);
+    head.gaps = gaps_.sorted();
+    examples.resolve_conflicts(head.gaps);
+    if (examples.size() == 0) fail("nothing was recorded, because every call was left out:\n{}", gap_lines(head.gaps));
+  }
+
+ private:
+  const RecordOptions& options_;
+  Host legacy_;
+  GapList gaps_;
+
+ public:
+  Head head;
+  ExampleSet examples;
+
+ private:
+  Intake intake_;
+};
+
+}  // namespace
+
+Recorded record(const Project& project, const RecordOptions& options) {
+  Boundary boundary = load_boundary(project);
+  boundary.legacy.require_instead(options.run.require);
+  const bool own_driver = !options.driver.empty();
+  if (own_driver) boundary.driver = options.driver;
+  const bool driving = own_driver || options.inputs.empty();
+  if (driving && boundary.driver.empty()) {
+    fail("there is nothing to run; give a command after --, or --inputs FILE, or add `driver:` to {}",
+         shown(project.boundary));
+  }
+
+  Recording recording(boundary, options);
+  Driven driven;
+  if (driving) driven = recording.run_driver({boundary.driver, own_driver ? fs::current_path() : boundary.legacy.root});
+  if (!options.inputs.empty()) driven.calls += recording.run_inputs();
+  recording.finish();
+
+  Recorded recorded{
+      fmt::format("Recorded {} as {}", counted(driven.calls, "call"), counted(recording.examples.size(), "example"))};
+  const Descriptor lock = lock_folder(project.corpus.parent_path());
+  if ((options.append || !driven.failure.empty()) && fs::exists(project.corpus)) {
+    merge_corpus(project.corpus, recording.head, recording.examples);
+    recorded.summary += fmt::format(", which make {} with those", counted(recording.examples.size(), "example"));
+  }
+  save_corpus(project.corpus, recording.head, recording.examples);
+  recorded.summary +=
+      fmt::format(" in {}.\n{}Next: understudy synthesize\n", shown(project.corpus), gap_lines(recording.head.gaps));
+  if (!driven.failure.empty()) {
+    recorded.driver_failure = fmt::format(
+        "the driver {}, so it may not have made all its calls; those it made were added to the corpus", driven.failure);
+  }
+  return recorded;
+}
+
+}  // namespace understudy

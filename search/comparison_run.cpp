@@ -1,0 +1,46 @@
+#include "search/comparison_run.hpp"
+
+#include <fmt/core.h>
+
+#include "bundles/text.hpp"
+
+namespace understudy {
+
+ComparisonRun::ComparisonRun(const Project& project, const RunOptions& options)
+    : bundle(project.spec),
+      waivers(load_waivers(project.waivers())),
+      adapter(load_adapter(project, options.require, bundle.head())),
+      host(replacement_launch(adapter, bundle.head(), Seconds(options.timeout))),
+      sessions(host.open(options.jobs, bundle.example_count())),
+      translator(bundle.head(), adapter, sessions[0]->greeting) {}
+
+Report ComparisonRun::report(std::vector<Check> checks) const {
+  for (const auto& session : sessions) session->hang_up();
+  const Head& head = bundle.head();
+  const Greeting& greeting = sessions[0]->greeting;
+  Report report{.bundle = bundle.checksum(),
+                .legacy = head.legacy_description(),
+                .replacement = adapter.replacement.description(),
+                .checks = std::move(checks),
+                .waivers = waivers.uses(),
+                .assumptions = head.assumptions,
+                .gaps = head.gaps};
+  if (!greeting.language.empty()) {
+    report.replacement += fmt::format(" ({})", trimmed(greeting.language + " " + greeting.runtime));
+  }
+  for (const Rule& rule : head.declared.rules) report.rules.push_back(rule.description());
+  for (const auto& [legacy, replacement] : adapter.errors) {
+    report.rules.push_back(fmt::format("adapter: {} may be {}, with any message", legacy, joined(replacement, " or ")));
+  }
+  for (const Route& route : translator.routes()) {
+    if (!route.mapping.result) continue;
+    report.rules.push_back(fmt::format("adapter: {} is judged by `{}`", route.name, route.mapping.result->text()));
+  }
+  if (head.observes && !greeting.observes) {
+    report.assumptions.emplace_back(
+        "The replacement prints nothing and changes no argument, unless its replies say so.");
+  }
+  return report;
+}
+
+}  // namespace understudy

@@ -1,0 +1,179 @@
+#include "search/ledger.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "bundles/json.hpp"
+#include "search/likeness.hpp"
+
+namespace understudy {
+namespace {
+
+constexpr size_t kInputsShown = 4;
+constexpr size_t kChangesShown = 20;
+
+void describe(Difference& difference, const Trial& trial, size_t step, const Route& route) {
+  const std::vector<Mismatch>& mismatches = trial.outcomes[step].mismatches;
+  difference.at = path_text(mismatches[0].at);
+  difference.legacy = trial.example.steps[step].seen;
+  difference.replacement = trial.run.seen[step];
+  difference.from = trial.example.from;
+  difference.hint = hint_for(route, trial.example.steps[step].seen, trial.run.seen[step], mismatches);
+  difference.changes.clear();
+  for (size_t i = 0; i < std::min(mismatches.size(), kChangesShown); ++i) {
+    difference.changes.push_back({path_text(mismatches[i].at), mismatches[i].legacy, mismatches[i].replacement});
+  }
+}
+
+}  // namespace
+
+WaiverBook::WaiverBook(std::vector<Waiver> waivers) : waivers_(std::move(waivers)) {
+  for (const Waiver& waiver : waivers_) {
+    uses_.push_back({waiver.id, waiver.op, waiver.reason, waiver.approved_by, waiver.date, waiver.expires,
+                     waiver.when ? waiver.when->text() : "", waiver.expired()});
+  }
+}
+
+const Waiver* WaiverBook::covering(const Call& call, const std::string& difference, uint64_t fingerprint,
+                                   bool failure) {
+  for (size_t i = 0; i < waivers_.size(); ++i) {
+    const Waiver& waiver = waivers_[i];
+    if (uses_[i].expired || waiver.op != call.name()) continue;
+    // Leave to behave differently in a region is not leave to crash there.
+    const bool in_region = (!failure || waiver.id == difference) && waiver.in_region(call);
+    if (!in_region && !std::ranges::binary_search(waiver.cases, fingerprint)) continue;
+    const std::lock_guard lock(mutex_);
+    ++uses_[i].matched;
+    return &waiver;
+  }
+  return nullptr;
+}
+
+bool WaiverBook::leaves_out(const Call& call) const {
+  for (size_t i = 0; i < waivers_.size(); ++i) {
+    if (!uses_[i].expired && waivers_[i].op == call.name() && waivers_[i].in_region(call)) return true;
+  }
+  return false;
+}
+
+std::vector<WaiverUse> WaiverBook::uses() const { return uses_; }
+
+Ledger::Ledger(const Translator& translator, WaiverBook& waivers, const std::string& runner, const std::string& level)
+    : translator_(translator), waivers_(waivers) {
+  for (const Route& route : translator.routes())
+    pages_.push_back({{.name = route.name, .level = level, .runner = runner}});
+}
+
+void Ledger::exclude(const Route& route, std::string_view reason) {
+  const std::lock_guard lock(mutex_);
+  std::vector<Exclusion>& excluded = pages_[route.index].check.excluded;
+  const auto same = std::ranges::find(excluded, reason, &Exclusion::reason);
+  if (same == excluded.end()) {
+    excluded.push_back({std::string(reason)});
+  } else {
+    ++same->count;
+  }
+}
+
+bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string& input) {
+  const Call& call = trial.example.steps[step].call;
+  const Route& route = translator_.route(call);
+  const std::vector<Mismatch>& mismatches = trial.outcomes[step].mismatches;
+  const std::string id = difference_id(route, mismatches);
+  const uint64_t print = fingerprint(input, mismatches);
+  const Waiver* waiver = waivers_.covering(call, id, print, trial.run.failed() && step + 1 == trial.run.seen.size());
+
+  const std::lock_guard lock(mutex_);
+  Page& page = pages_[route.index];
+  ++page.check.cases;
+  const auto [found, is_new] = page.groups.try_emplace(waiver ? waiver->id + id : id);
+  auto& [difference, smallest] = found->second;
+  difference.id = id;
+  difference.count = is_new ? 1 : difference.count + 1;
+  waiver ? void(difference.waiver = waiver->id) : difference.fingerprints.push_back(print);
+  if (smallest.size() < kInputsShown || input.size() <= smallest.rbegin()->first.first) {
+    const auto [placed, unseen] = smallest.try_emplace({input.size(), input});
+    if (unseen) placed->second = shown_input(trial.example, step);
+    if (unseen && placed == smallest.begin()) describe(difference, trial, step, route);
+    if (smallest.size() > kInputsShown) smallest.erase(std::prev(smallest.end()));
+  }
+  return waiver != nullptr;
+}
+
+Ledger::Standing Ledger::enter(const Trial& trial) {
+  Standing standing = Standing::Excluded;
+  std::string input;
+  for (size_t i = 0; i < trial.example.steps.size(); ++i) {
+    const Call& call = trial.example.steps[i].call;
+    const Route& route = translator_.route(call);
+    if (standing == Standing::Differs) {
+      exclude(route, "not judged, since an earlier call of its trace differs");
+      continue;
+    }
+    if (i >= trial.outcomes.size()) {
+      exclude(route, kGivenUp);
+      const std::lock_guard lock(mutex_);
+      pages_[route.index].check.reason =
+          "some calls were not run, because the program kept crashing or hanging; fix that first";
+      standing = Standing::NotRun;
+      continue;
+    }
+    // Without `reads`, so that a waiver still knows the call after the clock has moved on.
+    write_identity(input, call, write_json);
+    const Outcome& outcome = trial.outcomes[i];
+    if (!outcome.mismatches.empty()) {
+      standing = enter_difference(trial, i, input) ? Standing::Waived : Standing::Differs;
+    } else if (!outcome.matches()) {
+      exclude(route, outcome.opaque ? "the legacy's result holds an opaque value, which equals nothing"
+                                    : "the legacy does not reproduce its own result");
+    } else {
+      if (standing == Standing::Excluded) standing = Standing::Matched;
+      const std::lock_guard lock(mutex_);
+      ++pages_[route.index].check.cases;
+    }
+  }
+  return standing;
+}
+
+void Ledger::enter(const Matched& matched) {
+  for (size_t i = 0; i < pages_.size(); ++i) pages_[i].check.cases += matched.calls[i];
+}
+
+void Ledger::enter(const Sessions& sessions) {
+  for (const auto& session : sessions) {
+    for (const auto& [route, failure] : std::exchange(session->unexplained, {})) {
+      pages_[route].check.reason = fmt::format(
+          "the program failed once, and not again when each call was run alone, so look for a leak or a race: it {}",
+          failure);
+    }
+  }
+}
+
+std::vector<Check> Ledger::checks() {
+  std::vector<Check> checks;
+  for (auto& [check, groups] : pages_) {
+    for (auto& [key, group] : groups) {
+      Difference& difference = group.difference;
+      for (auto& [text, input] : group.smallest) difference.others.push_back(std::move(input));
+      difference.input = std::move(difference.others.front());
+      difference.others.erase(difference.others.begin());
+      std::ranges::sort(difference.fingerprints);
+      (difference.waiver.empty() ? check.differences : check.waived).push_back(std::move(difference));
+    }
+    std::ranges::stable_sort(check.differences, std::greater(), &Difference::count);
+    std::ranges::sort(check.excluded, {}, &Exclusion::reason);
+    checks.push_back(std::move(check));
+  }
+  return checks;
+}
+
+void drop_quiet_constructors(std::vector<Check>& checks) {
+  const auto quiet = [](const Check& check) {
+    return check.name.ends_with(kNew) && check.differences.empty() && check.waived.empty() && check.excluded.empty() &&
+           !check.reason;
+  };
+  if (!std::ranges::all_of(checks, quiet)) std::erase_if(checks, quiet);
+}
+
+}  // namespace understudy

@@ -1,0 +1,71 @@
+// Where a runner enters its trials. It groups like differences, applies waivers, and makes one check for each
+// operation.
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "bundles/waivers.hpp"
+#include "reports/report.hpp"
+#include "search/replay.hpp"
+
+namespace understudy {
+
+// The waivers, with how often each was used by any runner.
+class WaiverBook {
+ public:
+  explicit WaiverBook(std::vector<Waiver> waivers);
+
+  // The waiver in force that covers this difference, if any, which is counted as used.
+  const Waiver* covering(const Call& call, const std::string& difference, uint64_t fingerprint, bool failure);
+  // Whether a region waiver leaves this input out of a search.
+  bool leaves_out(const Call& call) const;
+  std::vector<WaiverUse> uses() const;
+
+ private:
+  std::vector<Waiver> waivers_;
+  std::vector<WaiverUse> uses_;
+  std::mutex mutex_;
+};
+
+class Ledger {
+ public:
+  Ledger(const Translator& translator, WaiverBook& waivers, const std::string& runner, const std::string& level);
+
+  enum class Standing { Matched, Waived, Excluded, Differs, NotRun };
+  // May be called from several threads.
+  Standing enter(const Trial& trial);
+  void enter(const Matched& matched);
+  // Failures that did not recur make their checks inconclusive.
+  void enter(const Sessions& sessions);
+
+  // One for each route, in their order. The ledger is spent.
+  std::vector<Check> checks();
+
+ private:
+  struct Group {
+    Difference difference;
+    // The smallest inputs so far, each with its text.
+    std::map<std::pair<size_t, std::string>, Value> smallest;
+  };
+  struct Page {
+    Check check;
+    std::map<std::string, Group> groups;  // by waiver and id
+  };
+
+  // Returns whether it is waived.
+  bool enter_difference(const Trial& trial, size_t step, const std::string& input);
+  void exclude(const Route& route, std::string_view reason);
+
+  const Translator& translator_;
+  WaiverBook& waivers_;
+  std::mutex mutex_;
+  std::vector<Page> pages_;
+};
+
+// Drops the checks of constructors that have nothing to say, since every trace starts with one.
+void drop_quiet_constructors(std::vector<Check>& checks);
+
+}  // namespace understudy

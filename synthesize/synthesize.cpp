@@ -1,0 +1,71 @@
+#include "synthesize/synthesize.hpp"
+
+#include "bundles/bundle.hpp"
+#include "bundles/error.hpp"
+#include "bundles/parallel.hpp"
+#include "bundles/text.hpp"
+#include "reports/gap_lines.hpp"
+#include "synthesize/census.hpp"
+#include "synthesize/redeclare.hpp"
+
+namespace understudy {
+namespace {
+
+Census merged(const std::vector<Census>& parts) {
+  Census whole;
+  for (const Census& part : parts) whole.merge(part);
+  return whole;
+}
+
+Census take_census(const ExampleSet& examples) {
+  std::vector<Census> parts(core_count());
+  for_each_in_parallel(examples.size(), parts.size(),
+                       [&](size_t i, size_t thread) { parts[thread].add(parse_example(examples[i])); });
+  return merged(parts);
+}
+
+void add_conclusions(Head& head) {
+  for (const Subject& subject : head.subjects) {
+    for (const Operation& operation : subject.operations) {
+      if (operation.examples > 0 || operation.name == kNew) continue;
+      head.gaps.push_back({"no_examples", subject.name + "." + operation.name, "",
+                           "no call of this operation was recorded, so `verify` cannot pass",
+                           "call it in the driver or in --inputs, or leave it out of `operations:`"});
+    }
+  }
+  head.assumptions.emplace_back(
+      "Only what crosses the boundary counts: files, databases and services are not observed, unless they are "
+      "externals.");
+  if (!head.declared.externals.empty())
+    head.assumptions.emplace_back("Each external would answer the replacement as it answered the legacy.");
+}
+
+}  // namespace
+
+std::string synthesize(const Project& project) {
+  ExampleSet examples;
+  std::vector<Census> parts(core_count());
+  Head head =
+      load_corpus(project.corpus, examples, [&](const Example& example, size_t thread) { parts[thread].add(example); });
+  const Census census = merged(parts);
+  const size_t loaded = examples.size();
+  const std::vector<Rule> new_rules =
+      fs::exists(project.boundary) ? redeclare(head, load_boundary(project)) : std::vector<Rule>();
+  examples.sort();
+  const bool revised = !census.describe(head.subjects) || (census.saw_noise && !new_rules.empty());
+  if (revised) revise_examples(examples, head, new_rules);
+  examples.resolve_conflicts(head.gaps);
+  if (revised || examples.size() != loaded) take_census(examples).describe(head.subjects);
+  if (examples.size() == 0)
+    fail("{}: the corpus has no example of the boundary's operations; run `understudy record`", shown(project.corpus));
+  add_conclusions(head);
+
+  BundleWriter bundle(project.spec, head);
+  for (size_t i = 0; i < examples.size(); ++i) bundle.add(examples[i]);
+  const std::string checksum = bundle.finish();
+  return fmt::format("Wrote {} to {}, with the checksum {}.\n{}Next: understudy verify --require FILE\n",
+                     counted(examples.size(), "example"), shown(project.spec), checksum.substr(0, 12),
+                     gap_lines(head.gaps));
+}
+
+}  // namespace understudy

@@ -1,0 +1,13 @@
+// `understudy synthesize`: freezes the corpus, with what the boundary declares, into a bundle. It runs no program.
+#pragma once
+
+#include <string>
+
+#include "bundles/project.hpp"
+
+namespace understudy {
+
+// Returns what to tell the user.
+std::string synthesize(const Project& project);
+
+}  // namespace understudy

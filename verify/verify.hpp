@@ -1,0 +1,19 @@
+// `understudy verify`: checks a replacement against a bundle.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "search/comparison_run.hpp"
+
+namespace understudy {
+
+struct VerifyOptions {
+  RunOptions run;
+  std::vector<std::string> runners;  // empty for those that apply
+  double fail_under = 100;
+};
+
+Report verify(const Project& project, const VerifyOptions& options);
+
+}  // namespace understudy
