@@ -90,7 +90,8 @@ function wrapWrite(stream) {
   return intercept((call, real, [chunk, ...rest]) => {
     if (typeof chunk !== 'string' && !ArrayBuffer.isView(chunk)) return real();
     const encoding = Buffer.isEncoding(rest[0]) ? rest[0] : 'utf8';
-    call.print(stream, typeof chunk === 'string' ? Buffer.from(chunk, encoding) : Buffer.from(/** @type {any} */ (chunk)));
+    const data = /** @type {any} */ (chunk);
+    call.print(stream, typeof chunk === 'string' ? Buffer.from(chunk, encoding) : Buffer.from(data));
     if (call.request === null) return real();
     const written = rest.find((each) => typeof each === 'function');
     if (written) process.nextTick(written);

@@ -85,9 +85,11 @@ class Call {
     this.patient = false;
     /** How many answers of callbacks and externals are still promises. */
     this.awaited = 0;
-    /** @type {number[] | null} */
+    /** Whether the call's own code made a promise, a timer or a request. */
+    this.leftWork = false;
+    /** The async ids of those, and of the ones that its callbacks made. @type {number[] | null} */
     this.resources = null;
-    /** @type {Map<number, any> | null} */
+    /** Its timers and requests that have not yet called back. @type {Map<number, any> | null} */
     this.work = null;
     /** @type {Effects | null} */
     this.effects = null;
@@ -192,7 +194,7 @@ class Call {
 
   /** @param {string[]} items what an iterator gave @param {string} error the member, if it then raised */
   settleIterator(items, error) {
-    this.settle(error && items.length === 0 ? error : `,"return":{"$iterator":[${items.join(',')}]}${error}`);
+    this.settle(`,"return":{"$iterator":[${items.join(',')}]}${error}`);
   }
 
   /** @param {string} result the `return` and `error` members */
@@ -201,7 +203,7 @@ class Call {
     this.outcome = result + this.changed() + this.probe();
     frames.enter(outer);
     this.settled = true;
-    if (this.patient && (this.resources !== null || this.awaited > 0)) frames.linger(this, this.request !== null);
+    if (this.patient && (this.leftWork || this.awaited > 0)) frames.linger(this, this.request !== null);
     else this.end();
   }
 

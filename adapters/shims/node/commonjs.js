@@ -39,13 +39,16 @@ function hookLoader(loaded) {
     // A module that a call loads prints and reads only the first time, so that is no behaviour of the call.
     if (frames.current() === null) load.call(this, file);
     else frames.within(frames.ASIDE, () => load.call(this, file));
-    loaded(this);
   };
-  Module.prototype._compile = function (/** @type {string} */ source, /** @type {string} */ file, /** @type {any[]} */ ...rest) {
+  /** @param {string} source @param {string} file @param {any[]} rest */
+  Module.prototype._compile = function (source, file, ...rest) {
     if (file.startsWith(__dirname + path.sep)) return compile.call(this, source, file, ...rest);
     if (rest[0] === 'module' || source.includes('crypto')) require('./entropy');
     const compiled = isTypeScript(file) ? require('./typescript').forRequire(source, file) : null;
-    return compiled === null ? compile.call(this, source, file, ...rest) : compile.call(this, compiled, file, 'commonjs');
+    const result = compile.apply(this, compiled === null ? [source, file, ...rest] : [compiled, file, 'commonjs']);
+    // By the end of `load`, Node has put the exports aside for `import`.
+    loaded(this);
+    return result;
   };
   if (process.env.UNDERSTUDY_TYPESCRIPT) require('./typescript').hookResolution();
 }
@@ -55,7 +58,8 @@ function hookRequire(load) {
   const { require: real } = Module.prototype;
   Module.prototype.require = function (/** @type {string} */ request) {
     const parent = this && this.filename;
-    if (typeof request !== 'string' || !parent || parent.startsWith(__dirname + path.sep)) return real.call(this, request);
+    const isProgram = typeof request === 'string' && parent && !parent.startsWith(__dirname + path.sep);
+    if (!isProgram) return real.call(this, request);
     return load(request, parent, () => real.call(this, request));
   };
 }

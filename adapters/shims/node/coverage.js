@@ -4,6 +4,7 @@
 const { readFileSync } = require('fs');
 const { Session } = require('inspector');
 const path = require('path');
+const { setFlagsFromString } = require('v8');
 const frames = require('./frames');
 const { fileOf, raisedAt } = require('./origins');
 const { ScriptCoverage } = require('./script_coverage');
@@ -36,8 +37,8 @@ function open({ url, functions }) {
   const typescript = isTypeScript(file) && process.env.UNDERSTUDY_TYPESCRIPT ? require('./typescript') : null;
   let code = typescript ? typescript.compilation(file).code : readFileSync(file, 'utf8');
   // Some versions of Node cut off a byte order mark or a #! line, and the offsets count from there.
-  const cut = code.length - functions[0].ranges[0].endOffset;
-  if (cut > 0 && /^(?:\ufeff|#!.*)$/.test(code.slice(0, cut))) code = code.slice(cut);
+  const cut = code.replace(/^\ufeff?(?:#!.*)?/, '');
+  if (functions[0].ranges[0].endOffset <= cut.length) code = cut;
   const covered = new ScriptCoverage(path.relative(root, file), code,
     (line, column) => typescript ? typescript.sourceLine(file, line, column) : line);
   files.set(requiredFiles.get(file) || file, covered);
@@ -83,6 +84,8 @@ function missed() {
 
 // The program's own frame may lie below many of a library's.
 Error.stackTraceLimit = 50;
+// Optimised code does not count its calls, and V8 reports no function that seems uncalled.
+setFlagsFromString(parseInt(process.versions.node, 10) < 20 ? '--no-opt' : '--no-opt --no-maglev');
 session.connect();
 post('Profiler.enable');
 post('Profiler.startPreciseCoverage', { callCount: true, detailed: true });

@@ -20,7 +20,8 @@ function declarations(all, keyword) {
 function clause(all, at) {
   let end = at + 1;
   while (end < all.length && all[end].depth > 0) end++;
-  const entries = all.slice(at + 1, end).map(({ text }) => text).join(' ').split(',').map((entry) => entry.trim().split(' '));
+  const inside = all.slice(at + 1, end).map(({ text }) => text).join(' ');
+  const entries = inside.split(',').map((entry) => entry.trim().split(' '));
   const pairs = entries.filter((words) => words.length % 2 === 1 && words.every(isName));
   return { pairs: pairs.map((words) => [words[0], words[words.length - 1]]), end };
 }
@@ -47,7 +48,7 @@ function isReassigned(all, name) {
   const declared = all.some(({ text, depth }, at) =>
     depth === 0 && (text === 'let' || text === 'var') && variables(all, at).includes(name));
   return declared && all.some(({ text, depth }, at) => {
-    if (text !== name || depth === 0 || all[at - 1].text === '.' || /^(?:let|var|const)$/.test(all[at - 1].text)) return false;
+    if (text !== name || depth === 0 || /^(?:\.|let|var|const)$/.test(all[at - 1].text)) return false;
     const after = all[at + 1] ? all[at + 1].text : '';
     // TypeScript fills an enum or a namespace through `Name || (Name = {})`.
     if (after === '=' && all[at - 2].text === '||') return false;

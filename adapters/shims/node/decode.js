@@ -61,7 +61,10 @@ const callbackFor = remembered((/** @type {number} */ number) => {
   return callback;
 });
 
-/** Unlike assignment, this runs no setter and takes `__proto__` for a key. @param {any} object @param {any[][]} pairs */
+/**
+ * Unlike assignment, this runs no setter and takes `__proto__` for a key.
+ * @param {any} object @param {any[][]} pairs
+ */
 function define(object, pairs) {
   for (const [key, value] of pairs) {
     Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
@@ -89,7 +92,9 @@ function decodeObject({ class: name, fields }) {
   const values = decode(fields);
   const known = knownClass(name);
   const ofError = known ? known === Error || known.prototype instanceof Error : /Error$/.test(name);
-  if (!ofError || !('message' in values)) return define(Object.create(prototypeFor(name, Object)), Object.entries(values));
+  if (!ofError || !('message' in values)) {
+    return define(Object.create(prototypeFor(name, Object)), Object.entries(values));
+  }
   return define(makeError(name, values.message), Object.entries(values).filter(([key]) => key !== 'message'));
 }
 
@@ -99,7 +104,7 @@ function decodeTyped([name, inner]) {
   if (name === 'hole') return HOLE;
   if (name === 'null prototype') return Object.setPrototypeOf(value, null);
   if (name === 'Date') return new Date(value === null ? NaN : value);
-  if (name === 'RegExp') return new RegExp(value.slice(1, value.lastIndexOf('/')), value.slice(value.lastIndexOf('/') + 1));
+  if (name === 'RegExp') return new RegExp(value.replace(/^\/|\/\w*$/g, ''), value.replace(/^[^]*\//, ''));
   if (name === 'URL' || name === 'URLSearchParams') return new url[name](value);
   if (name === 'ArrayBuffer') return new Uint8Array(value).buffer;
   if (name === 'DataView') return new DataView(new Uint8Array(value).buffer);

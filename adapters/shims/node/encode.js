@@ -22,7 +22,8 @@ const typed = (name, payload) => tagged('typed', `[${stringify(name)},${payload}
 /** @param {string} what */
 const opaque = (what) => tagged('opaque', stringify(what));
 /** @param {ArrayBufferView} view */
-const bytes = (view) => tagged('bytes', `"${Buffer.from(view.buffer, view.byteOffset, view.byteLength).toString('base64')}"`);
+const bytes = ({ buffer, byteOffset, byteLength }) =>
+  tagged('bytes', `"${Buffer.from(buffer, byteOffset, byteLength).toString('base64')}"`);
 
 /** @param {any} value */
 function className(value) {
@@ -102,7 +103,9 @@ class Encoder {
     if (typeof value !== 'object') return encodeScalar(value);
     const subject = subjectOf(value);
     const number = objectNumbers.get(value);
-    if (subject !== undefined && number !== undefined) return tagged('ref', `{"id":${number},"subject":${stringify(subject)}}`);
+    if (subject !== undefined && number !== undefined) {
+      return tagged('ref', `{"id":${number},"subject":${stringify(subject)}}`);
+    }
     if (this.open.includes(value)) return opaque('cycle');
     if (this.open.length >= MAX_DEPTH) return opaque('nesting');
     this.open.push(value);
@@ -147,25 +150,27 @@ class Encoder {
   object(value) {
     const prototype = Object.getPrototypeOf(value);
     const name = className(value);
-    const variant = (/** @type {string} */ base, /** @type {string} */ text) => name === base ? text : typed(name, text);
+    /** @param {string} base @param {string} text */
+    const variant = (base, text) => name === base ? text : typed(name, text);
     if (Array.isArray(value)) return variant('Array', this.list(value));
     if (prototype === null) return typed('null prototype', this.record(value, Object.keys(value)));
     if (name === 'Object' && Object.getPrototypeOf(prototype) === null && isNative(prototype.constructor)) {
       return this.record(value, Object.keys(value));
     }
-    if (types.isMap(value)) return variant('Map', tagged('map', this.list(Array.from(Map.prototype.entries.call(value)))));
-    if (types.isSet(value)) return variant('Set', tagged('set', this.list(Array.from(Set.prototype.values.call(value)))));
+    if (types.isMap(value)) return variant('Map', tagged('map', this.list([...Map.prototype.entries.call(value)])));
+    if (types.isSet(value)) return variant('Set', tagged('set', this.list([...Set.prototype.values.call(value)])));
     if (types.isDate(value)) return variant('Date', encodeDate(value));
     if (types.isUint8Array(value) || types.isDataView(value)) return variant('Buffer', bytes(value));
     if (types.isTypedArray(value)) return typed(name, this.list(value));
     if (types.isAnyArrayBuffer(value)) return typed(name, bytes(new Uint8Array(value)));
     if (types.isBoxedPrimitive(value)) return typed(name, this.value(value.valueOf()));
-    if (types.isRegExp(value) || name === 'URL' || name === 'URLSearchParams') return typed(name, stringify(String(value)));
+    if (types.isRegExp(value) || /^URL(?:SearchParams)?$/.test(name)) return typed(name, stringify(String(value)));
     if (isError(value)) {
       const keys = new Set(['message', ...Object.keys(value)].filter((key) => key !== 'stack'));
       return this.instance(value, errorType(value), Array.from(keys));
     }
-    if (typeof value.next === 'function' && (value[Symbol.iterator] || value[Symbol.asyncIterator])) return opaque('iterator');
+    const iterates = Symbol.iterator in value || Symbol.asyncIterator in value;
+    if (iterates && typeof value.next === 'function') return opaque('iterator');
     const keys = types.isPromise(value) ? null : fieldKeys(value);
     return keys === null ? opaque(name) : this.instance(value, name, keys);
   }

@@ -21,7 +21,8 @@ function hookImports() {
 function resolveImportOnly(name) {
   const script = 'console.log(import.meta.resolve(process.argv[1]))';
   const options = { cwd: root, env: { ...process.env, NODE_OPTIONS: '' } };
-  const url = require('child_process').execFileSync(process.execPath, ['--input-type=module', '-e', script, name], options);
+  const command = ['--input-type=module', '-e', script, name];
+  const url = require('child_process').execFileSync(process.execPath, command, options);
   const file = fileURLToPath(String(url).trim());
   requiredFiles.set(file, file);
   return file;

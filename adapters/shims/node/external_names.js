@@ -4,7 +4,10 @@
 const path = require('path');
 const { setup, root, isOwnFile } = require('./setup');
 
-/** An external, and the keys that lead to it in the module. @typedef {{external: import('./setup').External, keys: string[]}} Match */
+/**
+ * An external, and the keys that lead to it in the module.
+ * @typedef {{external: import('./setup').External, keys: string[]}} Match
+ */
 
 /** @param {string} name */
 function bare(name) {

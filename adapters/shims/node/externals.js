@@ -11,7 +11,7 @@ const { answer, forward } = require('./outcalls');
 const { replaceFunction } = require('./patch');
 const { setup } = require('./setup');
 const slots = require('./slots');
-const { isObject, splitName, read, topLevel, descend, findPlace, describe, chosen } = require('./targets');
+const { isObject, splitName, holderAt, topLevel, descend, findPlace, describe, chosen } = require('./targets');
 
 /**
  * @typedef {import('./external_names').Match} Match
@@ -56,7 +56,8 @@ function standIn(matches, keys) {
   let operation;
   for (const { external, keys: lead } of matches.filter((match) => match.keys.every((key, at) => keys[at] === key))) {
     const rest = keys.slice(lead.length);
-    const names = rest.length > 0 ? [rest.join('.'), rest[rest.length - 1]] : ['default', path.basename(external.target)];
+    const own = ['default', path.basename(external.target)];
+    const names = rest.length > 0 ? [rest.join('.'), rest[rest.length - 1]] : own;
     const name = names.find((each) => external.operations === null || external.operations.includes(each));
     if (name !== undefined) operation = wrapperFor(external, name)(blank);
     for (const key of external.operations || []) {
@@ -68,8 +69,7 @@ function standIn(matches, keys) {
     get(target, key) {
       if (key === '__esModule') return true;
       if (key === Symbol.toPrimitive) return () => `[${matches[0].external.target}]`;
-      if (typeof key === 'symbol' || key === 'then' || key in Function.prototype || key === 'prototype') return read(target, /** @type {string} */ (key));
-      return member(key);
+      return typeof key === 'symbol' || key === 'then' || key in target ? Reflect.get(target, key) : member(key);
     },
     apply: (target, receiver, args) => operation ? operation(...args) : proxy,
     construct: (target, args, made) => made === proxy ? proxy : Object.create(made.prototype),
@@ -80,11 +80,11 @@ function standIn(matches, keys) {
 /** @param {External} external @param {Place[]} places @param {Place | null} place */
 function observeTarget(external, places, place) {
   for (const operation of chosen(describe(place ? [place] : places, place, external.operations), external.operations)) {
-    const { value, holder, keys, name } = operation;
+    const { value, box, keys, name } = operation;
     if (typeof value !== 'function') continue;
     const wrap = wrapperFor(external, name);
     if (!originals.has(value)) replaceFunction(places, operation, wrap(value));
-    slots.guard(holder, keys[keys.length - 1], wrap);
+    slots.guard(holderAt(box, keys), keys[keys.length - 1], wrap);
   }
 }
 
@@ -95,7 +95,8 @@ function observeModule(matches, exports) {
   const box = { exports };
   for (const { external, keys } of matches) {
     const places = topLevel(box, '');
-    if (typeof exports === 'function') places.push({ ...places[0], name: path.basename(external.target), hidden: true });
+    const name = path.basename(external.target);
+    if (typeof exports === 'function') places.push({ ...places[0], name, hidden: true });
     const place = keys.length > 0 ? findPlace(places, keys) : null;
     if (place === undefined) continue;
     // A module's operations are also the methods of the classes and objects that it exports.
@@ -130,7 +131,8 @@ function requireExternal(request, parent, real) {
 /** @param {string} request @param {string} parent @param {any} namespace null if the module is not installed */
 function importExternal(request, parent, namespace) {
   const matches = externalsOf(request, parent);
-  return namespace === null ? standIn(matches, []) : frames.within(frames.ASIDE, () => observeModule(matches, namespace));
+  if (namespace === null) return standIn(matches, []);
+  return frames.within(frames.ASIDE, () => observeModule(matches, namespace));
 }
 
 /** @param {{exports: any}} box a required module @param {string} file */

@@ -63,7 +63,9 @@ const hook = createHook({
     const { call } = frame;
     owners.set(id, frame);
     (call.resources || (call.resources = [])).push(id);
-    if (type !== 'PROMISE' && !frame.muted) (call.work || (call.work = new Map())).set(id, resource);
+    if (frame.muted) return;
+    call.leftWork = true;
+    if (type !== 'PROMISE') (call.work || (call.work = new Map())).set(id, resource);
   },
   after(id) {
     const frame = owners.get(id);

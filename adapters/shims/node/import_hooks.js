@@ -89,7 +89,7 @@ function exportedNames(file, seen = new Set()) {
 
 /** @param {string} value an expression @param {string[]} names its members to export */
 function exporting(value, names) {
-  const members = Array.from(new Set(names)).map((name, index) => `const $${index} = $.${name}; export { $${index} as ${name} };`);
+  const members = [...new Set(names)].map((name, at) => `const $${at} = $.${name}; export { $${at} as ${name} };`);
   return `import bridge from ${BRIDGE};\nconst $ = ${value};\n${members.join('\n')}`;
 }
 
@@ -106,7 +106,8 @@ function facadeSource({ url, file, specifier = '', parent = '' }) {
   if (!ofModule) {
     if (fs.existsSync(parent)) names.push(...importsOf(fs.readFileSync(parent, 'utf8'), specifier));
     for (const { external, keys } of externalsOf(specifier, parent)) {
-      names.push(...(keys.length > 0 ? [keys[0]] : external.operations || []).map((name) => name.split('.')[0]).filter(isName));
+      const members = keys.length > 0 ? [keys[0]] : external.operations || [];
+      names.push(...members.map((name) => name.split('.')[0]).filter(isName));
     }
   }
   return passOn + exporting(`bridge.external(${request}, ${importer}, real, ${ofModule})`, names);
@@ -132,7 +133,9 @@ function runNow(steps) {
 /** @param {Steps} steps */
 async function runLater(steps) {
   let step = steps.next();
-  while (!step.done) step = await Promise.resolve(step.value).then((value) => steps.next(value), (error) => steps.throw(error));
+  while (!step.done) {
+    step = await Promise.resolve(step.value).then((value) => steps.next(value), (error) => steps.throw(error));
+  }
   return step.value;
 }
 

@@ -5,7 +5,8 @@
 const vm = /** @type {any} */ (require('vm'));
 
 /**
- * @typedef {{wanted: (file: string) => boolean, entered: (realm: any) => void, loaded: (module: any, file: string) => void,
+ * @typedef {{wanted: (file: string) => boolean, entered: (realm: any) => void,
+ *            loaded: (module: any, file: string) => void,
  *            require: (request: string, parent: string, real: () => any) => any}} Hooks
  */
 
@@ -17,7 +18,9 @@ function hookJest(hooks) {
     const [module, exports, require] = args;
     if (!module || module.exports !== exports || typeof require !== 'function') return body.apply(this, args);
     hooks.entered(vm.runInContext('this', context));
-    args[2] = new Proxy(require, { apply: (real, self, [request]) => hooks.require(request, file, () => real(request)) });
+    args[2] = new Proxy(require, {
+      apply: (real, self, [request]) => hooks.require(request, file, () => real(request)),
+    });
     const result = body.apply(this, args);
     hooks.loaded(module, file);
     return result;
@@ -26,7 +29,8 @@ function hookJest(hooks) {
     Boolean(options) && typeof options.filename === 'string' && hooks.wanted(options.filename);
 
   const { compileFunction, Script } = vm;
-  vm.compileFunction = (/** @type {string} */ source, /** @type {string[]} */ parameters, /** @type {any} */ options) => {
+  /** @param {string} source @param {string[]} parameters @param {any} options */
+  vm.compileFunction = (source, parameters, options) => {
     const body = compileFunction(source, parameters, options);
     return wanted(options) && options.parsingContext ? observed(body, options.filename, options.parsingContext) : body;
   };

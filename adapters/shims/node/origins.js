@@ -35,12 +35,17 @@ function syntaxErrorAt(error, file) {
   return found && inSource(fileOf(found[1]), Number(found[2]), 1);
 }
 
-/** The `error` of a `$hello` to a program that did not load. @param {any} thrown @param {string} name what was loading */
+/**
+ * The `error` of a `$hello` to a program that did not load.
+ * @param {any} thrown @param {string} name what was loading
+ */
 function loadError(thrown, name) {
-  const error = thrown instanceof Error ? /** @type {any} */ (thrown) : { name: typeof thrown, message: String(thrown) };
+  /** @type {any} */
+  const error = thrown instanceof Error ? thrown : { name: typeof thrown, message: String(thrown) };
   if (error.placed) return { type: error.name, message: error.message };
   const place = (error instanceof SyntaxError && syntaxErrorAt(error, name)) || raisedAt(error);
-  return { type: error.name, message: `${place ? place.join(':') : name}: ${error.message.split('\nRequire stack:')[0]}` };
+  const [cause] = error.message.split('\nRequire stack:');
+  return { type: error.name, message: `${place ? place.join(':') : name}: ${cause}` };
 }
 
 module.exports = { fileOf, inSource, raisedAt, loadError };

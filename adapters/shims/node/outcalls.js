@@ -66,7 +66,8 @@ function forward(call, to, args, real) {
     note(`${members},"async":true`);
     call.awaited--;
   };
-  result.then((/** @type {any} */ value) => settled(returned(value)), (/** @type {any} */ error) => settled(call.errorMember(error)));
+  /** @type {Promise<any>} */ (result)
+    .then((value) => settled(returned(value)), (error) => settled(call.errorMember(error)));
   return result;
 }
 

@@ -16,7 +16,8 @@ const program = { places: [], files: [], targets: new Map() };
 /** Whether `import` may load what `require` could not. @param {any} error @param {string | null} file */
 function wantsImport(error, file) {
   if (/^ERR_(?:REQUIRE_(?:ESM|ASYNC_MODULE)|PACKAGE_PATH_NOT_EXPORTED)$/.test(error && error.code)) return true;
-  return error instanceof SyntaxError && file !== null && isTypeScript(file) && /await|import\.meta/.test(error.message);
+  if (file === null || !isTypeScript(file)) return false;
+  return error instanceof SyntaxError && /await|import\.meta/.test(error.message);
 }
 
 /** @param {string} name @returns {Promise<{file: string | null, exports: any}>} */

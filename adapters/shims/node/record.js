@@ -9,5 +9,6 @@ function thread() {
 }
 
 // A process that outlives the recording finds the setup gone, and runs as if there had been none.
-const recording = require('fs').existsSync(process.env.UNDERSTUDY_SETUP || '') && require('./setup').setup.output !== null;
+const hasSetup = require('fs').existsSync(process.env.UNDERSTUDY_SETUP || '');
+const recording = hasSetup && require('./setup').setup.output !== null;
 if (recording && thread() !== 'loader') require('./recorder').start(thread() === 'worker');

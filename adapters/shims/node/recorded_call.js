@@ -68,7 +68,11 @@ class RecordedCall extends Call {
     if (active === this.active) return;
     this.active = active;
     if (active) slots.beginCall();
-    if (this.on !== 0) (active ? callbacks.lend : callbacks.reclaim)(this);
+    try {
+      if (this.on !== 0) (active ? callbacks.lend : callbacks.reclaim)(this);
+    } catch (error) {
+      journal.warn(error);
+    }
     if (!active) slots.endCall();
   }
 

@@ -70,7 +70,8 @@ function start(inWorker) {
   for (const name of setup.require) {
     const file = resolveRequired(name);
     if (isBuiltInModule(name)) builtIns.set(name.replace(/^node:/, ''), null);
-    if (file === null || requiredFiles.get(file) !== name || isTypeScript(file) || isModule(file)) needsImportHooks = true;
+    const isInstalled = file === null || requiredFiles.get(file) !== name;
+    if (isInstalled || isTypeScript(file) || isModule(file)) needsImportHooks = true;
   }
   observeRealm(global);
   require('./entropy');

@@ -37,7 +37,7 @@ function branchesOf(all) {
     } else if (text === '?' && at > 0) {
       let open = 1;
       const colon = following(all, at, (each) => (open += Number(each === '?') - Number(each === ':')) === 0);
-      branches.push({ condition: at - 1, arm: at + 1, twoWay: false }, { condition: at - 1, arm: colon + 1, twoWay: false });
+      for (const arm of [at + 1, colon + 1]) branches.push({ condition: at - 1, arm, twoWay: false });
     } else if (text === 'switch') {
       switches[depth + 1] = at;
     } else if (switches[depth] !== undefined && (text === 'case' ? next !== ':' : text === 'default' && next === ':')) {
@@ -82,7 +82,8 @@ class ScriptCoverage {
       pointOf.set(index, this.points.length);
       this.points.push({ offset: at, line: sourceLine(line, at - lineStart + 1), isCode });
     });
-    this.branches = branches.map((each) => ({ ...each, condition: pointOf.get(each.condition), arm: pointOf.get(each.arm) }));
+    this.branches = branches.map(({ condition, arm, twoWay }) =>
+      ({ condition: pointOf.get(condition), arm: pointOf.get(arm), twoWay }));
     this.seed = hash(name);
     this.counts = new Float64Array(this.points.length);
     this.totals = new Float64Array(this.points.length);
@@ -99,12 +100,17 @@ class ScriptCoverage {
     return low;
   }
 
-  /** Adds what ran since V8 last reported. @param {FunctionCoverage[]} functions outer ones first @param {number[]} pieces */
+  /**
+   * Adds what ran since V8 last reported.
+   * @param {FunctionCoverage[]} functions outer ones first @param {number[]} pieces
+   */
   add(functions, pieces) {
     const { counts, totals } = this;
     counts.fill(0);
     for (const { ranges } of functions) {
-      for (const { startOffset, endOffset, count } of ranges) counts.fill(count, this.pointAt(startOffset), this.pointAt(endOffset));
+      for (const { startOffset, endOffset, count } of ranges) {
+        counts.fill(count, this.pointAt(startOffset), this.pointAt(endOffset));
+      }
     }
     for (let point = 0; point < counts.length; point++) {
       if (counts[point] === 0) continue;

@@ -6,7 +6,7 @@ const frames = require('./frames');
 const { objectNumbers, liveObjects } = require('./identities');
 const { program } = require('./program');
 const { setup } = require('./setup');
-const { isObject, splitName } = require('./targets');
+const { isObject, splitName, holderAt } = require('./targets');
 
 const MOST_ITEMS = 10000;
 
@@ -121,8 +121,7 @@ class ServedCall extends Call {
     if (this.self === undefined) throw new ReferenceError(`no object has the number ${on}`);
     if (op in this.self) return callMember(this.self, op, args);
     const keys = splitName(op);
-    const holder = keys.slice(0, -1).reduce((parent, key) => parent[key], this.self);
-    return callMember(holder, keys[keys.length - 1], args);
+    return callMember(holderAt(this.self, keys), keys[keys.length - 1], args);
   }
 
   /** @param {any} result */

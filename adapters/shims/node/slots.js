@@ -31,7 +31,10 @@ function wrapper(fn, traps) {
   return proxy;
 }
 
-/** Looks for a mock at `holder[key]` before each call. @param {any} holder @param {string} key @param {Guard['wrap']} wrap */
+/**
+ * Looks for a mock at `holder[key]` before each call.
+ * @param {any} holder @param {string} key @param {Guard['wrap']} wrap
+ */
 function guard(holder, key, wrap) {
   if (guards.some((each) => each.holder === holder && each.key === key)) return;
   const expected = originals.has(holder[key]) ? holder[key] : undefined;
@@ -54,9 +57,8 @@ function changeRealm(realm) {
 /** Puts a wrapper at `holder[key]` until no call is running. @param {any} holder @param {any} key @param {any} proxy */
 function swap(holder, key, proxy) {
   const found = Object.getOwnPropertyDescriptor(holder, key);
-  if (!found || !found.writable) return;
+  if (!found || !found.writable || !Reflect.set(holder, key, proxy)) return;
   swaps.push({ holder, key, original: originals.get(proxy), wrapper: proxy });
-  holder[key] = proxy;
 }
 
 function beginCall() {

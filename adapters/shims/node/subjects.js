@@ -3,7 +3,7 @@
 
 const callbacks = require('./callbacks');
 const frames = require('./frames');
-const { originals, unwrapped, sourceOf } = require('./functions');
+const { originals, unwrapped, sourceOf, isClass } = require('./functions');
 const { subjectPrototypes, subjectOf } = require('./identities');
 const { patch, replaceFunction } = require('./patch');
 const { record } = require('./recorded_call');
@@ -58,7 +58,8 @@ function observe(fn) {
 function stake(fn, claim) {
   const { wrapper, claims } = observe(fn);
   const same = claims.find(({ holder, kind, subject }) =>
-    kind === claim.kind && (kind === 'function' ? unwrapped(holder) === unwrapped(claim.holder) : subject === claim.subject));
+    kind === claim.kind &&
+    (kind === 'function' ? unwrapped(holder) === unwrapped(claim.holder) : subject === claim.subject));
   if (!same) claims.push(claim);
   else if (!same.heads.includes(claim.heads[0])) same.heads.push(claim.heads[0]);
   return wrapper;
@@ -69,13 +70,19 @@ function headOf(subject, op) {
   return `{"subject":${JSON.stringify(subject)},"op":${JSON.stringify(op)}`;
 }
 
-/** @param {string} name the subject's @param {Operation} operation @param {any} self @returns {Claim & {holder: any}} */
+/**
+ * @param {string} name the subject's
+ * @param {Operation} operation @param {any} self @returns {Claim & {holder: any}}
+ */
 function claimFor(name, { name: op, holder, keys, onInstance }, self) {
   const shared = { subject: setup.subjects[name], heads: [headOf(name, op)], holder, self };
   if (onInstance) return { ...shared, kind: 'method', accepts: (receiver) => subjectOf(receiver) === name };
+  // An inherited method serves other objects too, and a static one subclasses.
+  const owner = unwrapped(holder);
   const inherited = ownerOf(holder, keys[keys.length - 1]) !== holder;
+  const isStatic = isClass(owner);
   const accepts = (/** @type {any} */ receiver) =>
-    receiver === unwrapped(holder) || (!inherited && typeof receiver !== 'function');
+    receiver === owner || (!inherited && !(isStatic && typeof receiver === 'function'));
   return { ...shared, kind: 'function', accepts };
 }
 
@@ -92,35 +99,40 @@ function observeClass(name, places, place, fields) {
   // Older classes may be called without `new`; with an instance for `this`, it is a subclass calling.
   const accepts = (/** @type {any} */ receiver) => !(receiver instanceof original);
   const subject = setup.subjects[name];
-  const wrapper = stake(original, { subject, heads: [headOf(name, '$new')], kind: 'new', self: undefined, holder: null, accepts, made });
+  const heads = [headOf(name, '$new')];
+  const wrapper = stake(original, { subject, heads, kind: 'new', self: undefined, holder: null, accepts, made });
   replaceFunction(places, place, wrapper);
   // The class's own code knows it as the original and tests as the wrapper; `constructor` can be only one of them.
   const methods = lineage(prototype).map((each) => Object.values(Object.getOwnPropertyDescriptors(each)));
   const asksItself = methods.some((each) => each.some(({ value }) =>
     typeof value === 'function' && /\.constructor\b(?!\.name\b|\s*\()/.test(sourceOf(value))));
-  if (!asksItself && prototype.constructor === original) Reflect.defineProperty(prototype, 'constructor', { value: wrapper });
+  if (!asksItself && prototype.constructor === original) {
+    Reflect.defineProperty(prototype, 'constructor', { value: wrapper });
+  }
 }
 
 /** @param {{exports: any}} box @param {string} file */
 function observeSubjects(box, file) {
   const places = topLevel(box, file);
-  const targets = Object.keys(setup.subjects).map((name) => ({ name, target: findTarget(places, setup.subjects[name]) }));
+  // All are found before any is wrapped, as wrapping may replace the objects that hold them.
+  const targets = Object.entries(setup.subjects).map(([name, each]) => ({ name, target: findTarget(places, each) }));
   for (const { name, target } of targets) {
     if (target === null) continue;
-    const { place, isClass } = target;
+    const { place } = target;
     const wanted = chosen(target, setup.subjects[name].operations);
-    const self = isClass ? undefined : place ? place.value : box.exports;
+    const self = target.isClass ? undefined : place ? place.value : box.exports;
     // Those that are not wanted are wrapped all the same, to keep callbacks and private statics working.
     for (const operation of target.operations) {
-      const wrap = (/** @type {Function} */ fn) =>
+      const wrap = /** @returns {any} */ (/** @type {Function} */ fn) =>
         wanted.includes(operation) ? stake(fn, claimFor(name, operation, self)) : observe(fn).wrapper;
       if (operation.kind === 'getter') {
-        patch(box, operation.keys, (found) => ({ ...found, get: /** @type {any} */ (wrap(/** @type {any} */ (found.get))) }));
+        patch(box, operation.keys, (/** @type {any} */ found) => ({ ...found, get: wrap(found.get) }));
       } else if (typeof operation.value === 'function') {
         replaceFunction(places, operation, wrap(operation.value));
       }
     }
-    if (place && isClass) observeClass(name, places, place, wanted.filter(({ kind }) => kind === 'field'));
+    const fields = wanted.filter(({ kind }) => kind === 'field');
+    if (place && target.isClass) observeClass(name, places, place, fields);
   }
 }
 

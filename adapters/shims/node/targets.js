@@ -12,6 +12,8 @@ const { unwrapped, isNative, isClass, fieldsOf } = require('./functions');
  * @typedef {{place: Place | null, isClass: boolean, operations: Operation[]}} Target
  */
 
+const OF_EVERY_FUNCTION = /^(?:length|name|prototype|arguments|caller|super_)$/;
+
 /** @param {any} value */
 function isObject(value) {
   return typeof value === 'function' || (typeof value === 'object' && value !== null);
@@ -31,6 +33,11 @@ function read(holder, key) {
   }
 }
 
+/** The object that has the last of the keys. @param {any} start @param {string[]} keys */
+function holderAt(start, keys) {
+  return keys.slice(0, -1).reduce(read, start);
+}
+
 /** The object in the prototype chain that has the key, or null. @param {any} object @param {string} key */
 function ownerOf(object, key) {
   while (object !== null && !Object.getOwnPropertyDescriptor(object, key)) object = Object.getPrototypeOf(object);
@@ -39,7 +46,8 @@ function ownerOf(object, key) {
 
 /** @param {any} parent a prototype, or the class that a class extends */
 function isBuiltIn(parent) {
-  const made = typeof parent === 'function' ? parent : (Object.getOwnPropertyDescriptor(parent, 'constructor') || {}).value;
+  const own = Object.getOwnPropertyDescriptor(parent, 'constructor');
+  const made = typeof parent === 'function' ? parent : own && own.value;
   if (typeof made !== 'function') return false;
   if (isNative(made) || made === require('events')) return true;
   return /^(?:Stream|Readable|Writable|Duplex|Transform|PassThrough)$/.test(made.name) &&
@@ -49,7 +57,8 @@ function isBuiltIn(parent) {
 /** The object and what it inherits from the user's code. @param {any} object */
 function lineage(object) {
   const chain = [object];
-  for (let next = Object.getPrototypeOf(object); next !== null && !isBuiltIn(next); next = Object.getPrototypeOf(next)) {
+  const { getPrototypeOf } = Object;
+  for (let next = getPrototypeOf(object); next !== null && !isBuiltIn(next); next = getPrototypeOf(next)) {
     chain.push(next);
   }
   return chain;
@@ -57,7 +66,7 @@ function lineage(object) {
 
 /** @param {any} object @returns {string[]} */
 function keysOf(object) {
-  const implicit = typeof object === 'function' ? /^(?:length|name|prototype|arguments|caller|super_)$/ : /^constructor$/;
+  const implicit = typeof object === 'function' ? OF_EVERY_FUNCTION : /^constructor$/;
   const keys = new Set();
   for (const owner of lineage(object)) Object.getOwnPropertyNames(owner).forEach((key) => keys.add(key));
   return Array.from(keys).filter((key) => !implicit.test(key) && key !== '__esModule' && key !== 'module.exports');
@@ -109,8 +118,7 @@ function findPlace(places, [first, ...rest]) {
 
 /** @param {Place} place @param {string} name @returns {Operation} */
 function topLevelOperation({ box, keys, value }, name) {
-  const holder = keys.slice(0, -1).reduce(read, box);
-  return { name, box, keys, value, holder, kind: 'function', onInstance: false };
+  return { name, box, keys, value, holder: holderAt(box, keys), kind: 'function', onInstance: false };
 }
 
 /** @param {Place | undefined} parent @param {string} key @param {string} name @returns {Operation[]} */
@@ -124,8 +132,7 @@ function memberOperations(parent, key, name) {
   // A transpiled module has getters where it means functions.
   const kind = found.get && !read(holder, '__esModule') ? 'getter' : 'function';
   const value = kind === 'getter' ? undefined : read(holder, key);
-  const own = { name, box, keys: [...parent.keys, key], value, holder, onInstance };
-  return [{ ...own, kind }];
+  return [{ name, box, keys: [...parent.keys, key], value, holder, kind, onInstance }];
 }
 
 /** @param {Operation} operation */
@@ -159,7 +166,8 @@ function describe(places, place, listed) {
     for (const made of ofClass ? lineage(unwrapped(place.value)) : []) {
       for (const [name, callable] of fieldsOf(made)) {
         if (all.some((each) => each.name === name)) continue;
-        all.push({ ...topLevelOperation(place, name), value: undefined, kind: 'field', onInstance: true, hidden: !callable });
+        const field = topLevelOperation({ ...place, value: undefined }, name);
+        all.push({ ...field, kind: 'field', onInstance: true, hidden: !callable });
       }
     }
   }
@@ -189,5 +197,5 @@ function chosen({ operations }, listed) {
 }
 
 module.exports = {
-  isObject, splitName, read, ownerOf, lineage, topLevel, descend, findPlace, describe, findTarget, chosen,
+  isObject, splitName, read, holderAt, ownerOf, lineage, topLevel, descend, findPlace, describe, findTarget, chosen,
 };

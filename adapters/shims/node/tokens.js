@@ -43,7 +43,8 @@ function* tokens(source) {
     const first = source[at];
     const closed = ')]}'.includes(first) ? open.pop() : '';
     if (first === '`' || closed === '${') text = match(TEMPLATE_PART) || first;
-    else text = match(WORD) || match(STRING) || (first === '/' && !endsOperand(text) && match(PATTERN)) || match(OPERATOR);
+    else if (first === '/' && !endsOperand(text)) text = match(PATTERN) || first;
+    else text = match(WORD) || match(STRING) || match(OPERATOR);
     yield { text, at, depth: open.length, startsLine };
     if (text === '(' || text === '[' || text === '{' || text.endsWith('${')) open.push(text.slice(-2));
     at += text.length;

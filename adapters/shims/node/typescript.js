@@ -12,7 +12,8 @@ const EMIT_OPTIONS = ['experimentalDecorators', 'emitDecoratorMetadata', 'useDef
 
 // A driver's own loader for `import` would be handed this one's output.
 const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(' ');
-const compilesImports = Boolean(compilerPath) && !/--(?:import|(?:experimental-)?loader)[= ]\S*\b(?:tsx|ts-node|tsimp|swc|esbuild|jiti)/.test(flags);
+const OWN_LOADER = /--(?:import|(?:experimental-)?loader)[= ]\S*\b(?:tsx|ts-node|tsimp|swc|esbuild|jiti)/;
+const compilesImports = Boolean(compilerPath) && !OWN_LOADER.test(flags);
 
 /** The latest compilation of each file. @type {Map<string, {format: string, code: string, map: any}>} */
 const compiled = new Map();
@@ -46,7 +47,9 @@ function compile(file, format) {
     // The extensions .mts and .cts would overrule the format.
     fileName: file.replace(/\.[cm]ts$/, '.ts'),
     reportDiagnostics: true,
-    compilerOptions: { ...projectOptions(file), module, target: ts.ScriptTarget.ES2022, esModuleInterop: true, sourceMap: true },
+    compilerOptions: {
+      ...projectOptions(file), module, target: ts.ScriptTarget.ES2022, esModuleInterop: true, sourceMap: true,
+    },
   });
   for (const { file: parsed, start = 0, messageText } of diagnostics) {
     if (parsed === undefined) continue;
@@ -61,10 +64,14 @@ function compile(file, format) {
   return code;
 }
 
-/** The CommonJS for a file, or null if a loader of the driver's has compiled it. @param {string} source @param {string} file */
+/**
+ * The CommonJS for a file, or null if a loader of the driver's has compiled it.
+ * @param {string} source @param {string} file
+ */
 function forRequire(source, file) {
   const unmarked = (/** @type {string} */ text) => text.replace(/^\ufeff/, '');
-  return compilerPath && unmarked(source) === unmarked(fs.readFileSync(file, 'utf8')) ? compile(file, 'commonjs') : null;
+  const untouched = compilerPath && unmarked(source) === unmarked(fs.readFileSync(file, 'utf8'));
+  return untouched ? compile(file, 'commonjs') : null;
 }
 
 /** What ran for a file; one unknown here was compiled on the loader's thread. @param {string} file */
@@ -80,18 +87,23 @@ function sourceLine(file, line, column) {
   return entry.generatedLine === line - 1 ? entry.originalLine + 1 : 0;
 }
 
-/** The file that TypeScript means by a relative import that Node does not find. @param {string} request @param {string} parent */
+/**
+ * The file that TypeScript means by a relative import that Node does not find.
+ * @param {string} request @param {string} parent
+ */
 function findSource(request, parent) {
   if (!/^(?:\.\.?(?:\/|$)|\/)/.test(request)) return null;
   const stem = path.resolve(path.dirname(parent), request);
-  const candidates = [stem.replace(/\.([cm]?)js$/, '.$1ts'), ...['.ts', '.js', '/index.ts', '/index.js'].map((end) => stem + end)];
+  const completed = ['.ts', '.js', '/index.ts', '/index.js'].map((end) => stem + end);
+  const candidates = [stem.replace(/\.([cm]?)js$/, '.$1ts'), ...completed];
   const found = candidates.find((file) => fs.existsSync(file) && fs.statSync(file).isFile());
   return found === undefined ? null : realPath(found);
 }
 
 function hookResolution() {
   const resolve = Module._resolveFilename;
-  Module._resolveFilename = function (/** @type {string} */ request, /** @type {any} */ parent, /** @type {any[]} */ ...rest) {
+  /** @param {string} request @param {any} parent @param {any[]} rest */
+  Module._resolveFilename = function (request, parent, ...rest) {
     try {
       return resolve.call(this, request, parent, ...rest);
     } catch (error) {
