@@ -11,14 +11,16 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/layer.cmake)
 include(cmake/npm.cmake)
+include(cmake/grammars.cmake)
 
 # A layer is a folder, and includes only the layers that it names, which stand above it.
 layer(bundles PRIVATE yaml-cpp::static crypto::static re2::static)
 layer(reports PUBLIC bundles PRIVATE tinyxml2::tinyxml2)
 layer(adapters PUBLIC reports)
-layer(search PUBLIC adapters)
+layer(sources PUBLIC bundles PRIVATE grammars)
+layer(search PUBLIC adapters sources)
 layer(record PUBLIC search)
-layer(synthesize PUBLIC reports)
+layer(synthesize PUBLIC reports sources)
 layer(verify PUBLIC search)
 layer(cli PUBLIC reports PRIVATE CLI11::CLI11)
 
