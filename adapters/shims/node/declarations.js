@@ -45,9 +45,13 @@ function variables(all, at) {
 
 /** Whether a variable may get a new value after the module has run. @param {Token[]} all @param {string} name */
 function isReassigned(all, name) {
-  const declared = all.some(({ text, depth }, at) =>
+  const keyword = all.find(({ text, depth }, at) =>
     depth === 0 && (text === 'let' || text === 'var') && variables(all, at).includes(name));
-  return declared && all.some(({ text, depth }, at) => {
+  if (keyword === undefined) return false;
+  // Bundlers declare functions and classes with `var`, under short names that inner scopes use again.
+  const isBundled = keyword.text === 'var' && all.some(({ text, depth }, at) => depth === 0 && text === name &&
+    /^= (?:class|function|async|\(|\S+ =>)(?: |$)/.test(all.slice(at + 1, at + 4).map((each) => each.text).join(' ')));
+  return !isBundled && all.some(({ text, depth }, at) => {
     if (text !== name || depth === 0 || /^(?:\.|let|var|const)$/.test(all[at - 1].text)) return false;
     const after = all[at + 1] ? all[at + 1].text : '';
     // TypeScript fills an enum or a namespace through `Name || (Name = {})`.
@@ -56,28 +60,66 @@ function isReassigned(all, name) {
   });
 }
 
+/** The name of the function or class declared at `at`, if there is one. @param {Token[]} all @param {number} at */
+function declaredName(all, at) {
+  const words = all.slice(at, at + 4).map(({ text }) => text).filter((text) => text !== 'async' && text !== '*');
+  return /^(?:function|class)$/.test(words[0]) && isName(words[1] || '') && words[1] !== 'extends' ? words[1] : '';
+}
+
 /**
- * The exported names that keep their value, and the modules whose exports are passed on with `export *`.
+ * The exports that keep their value, as pairs of a variable (or '') and its exported name, and the modules whose
+ * exports are passed on with `export *`.
  * @param {string} source
  */
 function exportsOf(source) {
   const all = Array.from(tokens(source));
   const word = (/** @type {number} */ at) => at < all.length ? all[at].text : '';
   /** @type {string[][]} */
-  const pairs = [];
+  const found = [];
   const passedOn = [];
-  for (let at of declarations(all, 'export')) {
-    while (/^(?:export|async|abstract)$/.test(word(at))) at++;
-    if (word(at) === 'default') pairs.push(['', 'default']);
-    else if (word(at) === '{') pairs.push(...clause(all, at).pairs);
-    else if (word(at) === '*' && word(at + 1) === 'from') passedOn.push(word(at + 2).slice(1, -1));
-    else if (word(at) === '*') pairs.push(['', word(at + 2)]);
-    else if (/^(?:function|class)$/.test(word(at))) pairs.push(['', word(word(at + 1) === '*' ? at + 2 : at + 1)]);
-    else if (/^(?:const|let|var)$/.test(word(at))) pairs.push(...variables(all, at).map((name) => [name, name]));
+  for (const start of declarations(all, 'export')) {
+    const at = start + 1;
+    if (word(at) === 'default') {
+      found.push([declaredName(all, at + 1), 'default']);
+    } else if (word(at) === '{') {
+      const { pairs, end } = clause(all, at);
+      found.push(...pairs.map(([local, name]) => [word(end + 1) === 'from' ? '' : local, name]));
+    } else if (word(at) === '*') {
+      if (word(at + 1) === 'from') passedOn.push(word(at + 2).slice(1, -1));
+      else found.push(['', word(at + 2)]);
+    } else {
+      const names = /^(?:const|let|var)$/.test(word(at)) ? variables(all, at) : [declaredName(all, at)];
+      found.push(...names.map((name) => [name, name]));
+    }
   }
   const mayChange = all.some(({ text, depth }) => depth === 0 && (text === 'let' || text === 'var'));
-  const constant = pairs.filter(([local]) => !(mayChange && local && isReassigned(all, local)));
-  return { names: constant.map(([, name]) => name).filter(isName), passedOn };
+  const pairs = found.filter(([local, name]) => isName(name) && !(mayChange && local && isReassigned(all, local)));
+  return { pairs, passedOn };
+}
+
+/**
+ * The same module, line for line, which at its end takes the exports that it declares from `exchange(exports)`.
+ * @param {string} source @param {string} exchange an expression
+ */
+function withExchangedExports(source, exchange) {
+  const all = Array.from(tokens(source));
+  let edited = source;
+  const overwrite = (/** @type {number} */ from, /** @type {number} */ to, /** @type {string} */ text) => {
+    edited = edited.slice(0, from) + text.padEnd(to - from) + edited.slice(to);
+  };
+  for (const at of declarations(all, 'const')) overwrite(all[at].at, all[at].at + 'const'.length, 'let');
+  const pairs = exportsOf(source).pairs.filter(([local]) => local !== '');
+  const unnamed = declarations(all, 'export')
+    .find((at) => all[at + 1].text === 'default' && !declaredName(all, at + 2));
+  if (unnamed !== undefined) {
+    overwrite(all[unnamed].at, all[unnamed + 1].at + 'default'.length, 'var _default =');
+    pairs.push(['_default', 'default']);
+    edited += '\nexport { _default as default };';
+  }
+  // A name that the module itself imports cannot be assigned.
+  const assignments = pairs.map(([local, name]) => `try { ${local} = $exports.${name}; } catch {}`);
+  const members = pairs.map(([local, name]) => `${name}: ${local}`);
+  return `${edited}\n;{ const $exports = ${exchange}({ ${members} }); ${assignments.join(' ')} }`;
 }
 
 /** The names that the source imports from a module. @param {string} source @param {string} specifier */
@@ -99,4 +141,4 @@ function hasModuleSyntax(source) {
   return declarations(all, 'import').length + declarations(all, 'export').length > 0;
 }
 
-module.exports = { exportsOf, importsOf, hasModuleSyntax };
+module.exports = { exportsOf, withExchangedExports, importsOf, hasModuleSyntax };

@@ -79,7 +79,8 @@ function exportedNames(file, seen = new Set()) {
   if (seen.has(file) || !fs.existsSync(file) || !fs.statSync(file).isFile()) return [];
   seen.add(file);
   const compiles = isTypeScript(file) && typescript.compilesImports;
-  const { names, passedOn } = exportsOf(compiles ? typescript.compile(file, 'module') : fs.readFileSync(file, 'utf8'));
+  const { pairs, passedOn } = exportsOf(compiles ? typescript.compile(file, 'module') : fs.readFileSync(file, 'utf8'));
+  const names = pairs.map(([, name]) => name);
   for (const specifier of passedOn.filter((each) => each.startsWith('.'))) {
     const inner = typescript.findSource(specifier, file) || path.resolve(path.dirname(file), specifier);
     names.push(...exportedNames(inner, seen).filter((name) => name !== 'default'));

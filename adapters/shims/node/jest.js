@@ -3,6 +3,7 @@
 'use strict';
 
 const vm = /** @type {any} */ (require('vm'));
+const { requiredFiles } = require('./setup');
 
 /**
  * @typedef {{wanted: (file: string) => boolean, entered: (realm: any) => void,
@@ -47,6 +48,28 @@ function hookJest(hooks) {
         return result;
       };
       return script;
+    },
+  });
+
+  // With --experimental-vm-modules, Jest links ES modules itself, where no facade can come between.
+  if (!vm.SourceTextModule) return;
+  vm.SourceTextModule = new Proxy(vm.SourceTextModule, {
+    construct(target, [source, options], made) {
+      if (!options || !options.context || !requiredFiles.has(options.identifier)) {
+        return Reflect.construct(target, [source, options], made);
+      }
+      const realm = vm.runInContext('this', options.context);
+      const key = `understudy ${options.identifier}`;
+      const exchange = (/** @type {any} */ exports) => {
+        const module = { exports };
+        hooks.loaded(module, options.identifier);
+        return module.exports;
+      };
+      Object.defineProperty(realm, Symbol.for(key), { value: exchange, configurable: true });
+      hooks.entered(realm);
+      const { withExchangedExports } = require('./declarations');
+      const edited = withExchangedExports(source, `globalThis[Symbol.for(${JSON.stringify(key)})]`);
+      return Reflect.construct(target, [edited, options], made);
     },
   });
 }

@@ -72,6 +72,11 @@ function keysOf(object) {
   return Array.from(keys).filter((key) => !implicit.test(key) && key !== '__esModule' && key !== 'module.exports');
 }
 
+/** Transpilers make up names for an anonymous default export. @param {Function} fn */
+function ownName({ name }) {
+  return typeof name === 'string' && !/^(?:|_?default(?:_\d+)?|\w+_default)$/.test(name) ? name : 'default';
+}
+
 /**
  * The top-level names of a module. What it exports as a whole, or by default, lends its own name and its members.
  * @param {{exports: any}} box
@@ -83,13 +88,13 @@ function topLevel(box, file) {
   const places = [];
   const add = (/** @type {string[]} */ keys, /** @type {any} */ whole) => {
     if (typeof whole === 'function') {
-      // Transpilers make up these names for an anonymous default export.
-      const named = typeof whole.name === 'string' && !/^(?:|_?default(?:_\d+)?|\w+_default)$/.test(whole.name);
       const known = places.some((place) => place.value === whole && !place.hidden);
-      places.push({ name: named ? whole.name : 'default', box, keys, value: whole, hidden: known });
+      places.push({ name: ownName(whole), box, keys, value: whole, hidden: known });
     }
     for (const key of typeof whole === 'function' ? Object.keys(whole) : keysOf(whole)) {
-      places.push({ name: key, box, keys: [...keys, key], value: read(whole, key), hidden: key === 'default' });
+      const value = read(whole, key);
+      const hidden = key === 'default' && !(typeof value === 'function' && ownName(value) === key);
+      places.push({ name: key, box, keys: [...keys, key], value, hidden });
     }
   };
   const { exports } = box;
@@ -97,7 +102,8 @@ function topLevel(box, file) {
   add(['exports'], exports);
   const byDefault = read(exports, 'default');
   if (isObject(byDefault) && byDefault !== exports) add(['exports', 'default'], byDefault);
-  for (const name of ['default', path.parse(file).name]) {
+  const { name: stem, dir } = path.parse(file);
+  for (const name of ['default', stem === 'index' ? path.basename(dir) : stem]) {
     places.push({ name, box, keys: ['exports'], value: exports, hidden: true });
   }
   return places;

@@ -14,7 +14,8 @@ function named(file, title) {
   return title ? `${place}::${title}` : place;
 }
 
-const script = named(process.argv[1], undefined);
+/** Known only at the first call, as launchers such as ts-node change it. */
+let script = '';
 /** @type {any} */
 let jestRealm = null;
 let jestTest = { title: '', name: '' };
@@ -44,6 +45,7 @@ function nodeName(test) {
 }
 
 function currentTest() {
+  if (script === '') script = named(process.argv[1], undefined);
   if (jestRealm !== null && jestRealm[JEST]) {
     const { testPath, currentTestName: title } = jestRealm[JEST].state;
     if (title !== jestTest.title) jestTest = { title, name: named(testPath, title) };
@@ -56,7 +58,7 @@ function currentTest() {
 /** @param {any} realm the global object of a Jest test file */
 function watchJest(realm) {
   jestRealm = realm;
-  jestTest = { title: '', name: script };
+  jestTest = { title: '', name: '' };
 }
 
 /** @param {{filename: string, exports: any}} module any that has loaded */

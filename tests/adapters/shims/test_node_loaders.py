@@ -71,12 +71,12 @@ def test_a_built_in_module_as_the_legacy(tmp_path, name, start):
     ("mailer.cjs", "exports.send = () => 1; exports.post = () => 2; exports.PORT = 25;"),
 ])
 def test_imported_externals(tmp_path, name, source):
+    externals = [{"target": "mailer", "operations": ["send", "post"]}]
     project = Project(tmp_path, {"legacy.mjs": f"""
         import mailer, {{ send, PORT }} from './{name}';
         import {{ randomUUID }} from 'node:crypto';
         export const notify = (to) => send(to) + mailer.post(randomUUID());
-    """, name: source, "drive.mjs": "import { notify } from './legacy.mjs'; notify('jo');"},
-        externals=[{"target": "mailer", "operations": ["send", "post"]}])
+    """, name: source, "drive.mjs": "import { notify } from './legacy.mjs'; notify('jo');"}, externals=externals)
     calls = project.record("drive.mjs")
     assert calls[0]["answers"] == [{"to": "mailer.send", "return": 1}, {"to": "mailer.post", "return": 2}]
     project.assert_replays(calls)
@@ -119,6 +119,31 @@ def test_jest_with_its_workers_mocks_and_fake_timers(tmp_path):
     project.assert_replays(calls)
 
 
+@needs_npm_packages
+def test_jest_with_es_modules(tmp_path):
+    project = Project(tmp_path, {"legacy.js": """
+        export const half = (n) => n / 2;
+        export function quarter(n) { return half(half(n)); }
+        export default (n) => -n;
+    """, "package.json": '{"type": "module", "jest": {"transform": {}}}', "a.test.js": """
+        import negate, { half, quarter } from './legacy.js';
+        test('parts', () => expect(negate(half(quarter(8)))).toBe(-1));
+    """})
+    calls = project.record("--experimental-vm-modules", JEST, f"--cacheDirectory={tmp_path / 'cache'}")
+    assert brief(calls, "return") == [("quarter", [8], 2), ("half", [2], 1), ("default", [1], -1)]
+    project.assert_replays(calls)
+
+
+def test_mocha_names_its_tests(tmp_path):
+    project = Project(tmp_path, {"legacy.js": "exports.id = (n) => n;", "node_modules/mocha/lib/runnable.js": """
+        module.exports = class { fullTitle() { return 'suite case'; } run(body) { body(); } };
+    """, "drive.js": """
+        const test = Object.assign(new (require('mocha/lib/runnable'))(), { file: __filename });
+        test.run(() => require('./legacy').id(1));
+    """})
+    assert brief(project.record("drive.js"), "test") == [("id", [1], "drive.js::suite case")]
+
+
 TYPED = {"price.ts": """
     import type { Order } from './order';
     import { Rate, Kind } from './rates.js';
@@ -138,9 +163,14 @@ TYPED = {"price.ts": """
         return round(order.amount * this.rate);
       }
     }
-""", "order.ts": "export interface Order { kind: number; amount: number }",
-    "rates.ts": "export type Rate = number; export enum Kind { Free, Paid }",
-    "lib/index.ts": "export const round = (n: number): number => Math.round(n);"}
+""", "order.ts": """
+    export interface Order { kind: number; amount: number }
+""", "rates.ts": """
+    export type Rate = number;
+    export enum Kind { Free, Paid }
+""", "lib/index.ts": """
+    export const round = (n: number): number => Math.round(n);
+"""}
 
 
 @needs_npm_packages
