@@ -233,10 +233,7 @@ class Walk {
       return std::exchange(outcome_, std::move(before)).mismatches.empty();
     };
     std::vector<size_t> partners = pair_equal(a, b, how_.same_language);
-    const bool loosened =
-        !noise_.empty() || !how_.classes.empty() || std::ranges::any_of(how_.rules, [&](const Rule& rule) {
-          return !rule.unordered || rule.tolerance || !matches(rule.path, path_);
-        });
+    const bool loosened = !noise_.empty() || !how_.classes.empty() || !how_.rules.empty();
     if (loosened && a.size() == b.size()) pair_remaining(partners, fits);
     std::vector<size_t> spare = unpaired(partners, b.size());
     std::ranges::reverse(spare);

@@ -51,6 +51,13 @@ class Project:
         self.run("synthesize")
         return recorded
 
+    def freeze_python(self, legacy, drive, boundary="subjects: {Lib: }", explore=0):
+        """Freezes legacy.py as a script calls it."""
+        self.write("legacy.py", legacy)
+        self.write("drive.py", "from legacy import *\n" + drive)
+        self.boundary("legacy: {require: [legacy.py]}\ndriver: [python3, drive.py]\n" + boundary)
+        return self.freeze("--explore", explore)
+
     def report(self, *words, status=0):
         """The JSON report of a checking command."""
         return json.loads(self.run(*words, "--format", "json", status=status).stdout)
