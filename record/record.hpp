@@ -14,6 +14,7 @@ struct RecordOptions {
   std::vector<std::string> driver;  // in place of the boundary's
   fs::path inputs;
   bool append = false;
+  double explore = 10;  // seconds a subject
 };
 
 struct Recorded {
