@@ -99,6 +99,7 @@ Adapter load_adapter(const Project& project, const std::vector<std::string>& req
 
 Launch replacement_launch(const Adapter& adapter, const Head& head, Seconds timeout) {
   Launch launch{"the replacement", adapter.replacement, head.subjects, {}, head.environment, timeout};
+  launch.writable = head.declared.writable;
   for (Subject& subject : launch.subjects) {
     const auto found = adapter.subjects.find(subject.name);
     if (found == adapter.subjects.end()) continue;

@@ -9,7 +9,8 @@
 
 namespace understudy {
 
-enum class Fate : uint8_t { Answered, Crashed, Hung, NotRun };
+// Denied is by the sandbox.
+enum class Fate : uint8_t { Answered, Crashed, Hung, Denied, NotRun };
 
 class Batch {
  public:

@@ -55,7 +55,7 @@ void Connection::send(std::string_view members) {
 
 std::nullopt_t Connection::give_up(Fate fate, std::string description) {
   process_.stop();
-  failure_ = {fate, std::move(description), process_.errors};
+  failure_ = {fate, std::move(description) + (received_ == 0 ? denied_at_start_ : ""), process_.errors};
   return std::nullopt;
 }
 
@@ -78,6 +78,11 @@ std::optional<std::string_view> Connection::receive(Seconds timeout) {
     const bool late = deadline && Clock::now() > *deadline;
     if (!deadline) deadline = after(timeout);
     const Process::Event event = late ? Process::Event::TimedOut : process_.pump(*deadline);
+    // What a program tries as it starts is no call's doing, and it may well do without.
+    if (std::optional<std::string> denial = process_.take_denial()) {
+      if (received_ > 0) return give_up(Fate::Denied, std::move(*denial));
+      denied_at_start_ = ", after it " + *denial;
+    }
     if (event == Process::Event::TimedOut) {
       return give_up(Fate::Hung, fmt::format("gave no reply within {:g} s", timeout.count()));
     }

@@ -41,7 +41,7 @@ class Connection {
   Process process_;
   uint64_t sent_ = 0, received_ = 0;
   size_t consumed_ = 0;
-  std::string rewritten_;
+  std::string rewritten_, denied_at_start_;
   std::optional<Failure> failure_;
 };
 

@@ -85,10 +85,26 @@ Value Host::setup(const Value& output) const {
                 {"output", output}};
 }
 
-std::unique_ptr<Session> Host::open() const {
+Command Host::sandboxed() const {
+  Command command = shim_.serve;
+  if (launch_.allow_side_effects) return command;
+  command.writable = {scratch_.path() / "writable"};
+  for (const std::string& folder : launch_.writable) command.writable.push_back(launch_.program.root / folder);
+  for (const fs::path& folder : command.writable) {
+    if (!fs::exists(folder)) fs::create_directories(folder);
+  }
+  command.variables["TMPDIR"] = command.writable[0];
+  return command;
+}
+
+bool Host::is_per_call() const {
+  return launch_.program.form == Program::Form::Command || launch_.program.form == Program::Form::CommandLine;
+}
+
+std::unique_ptr<Session> Host::open(Inputs inputs) const {
   const Program& program = launch_.program;
   const std::string name = fmt::format("{} ({})", launch_.role, program.description());
-  const Command& command = shim_.serve;
+  const Command command = inputs == Inputs::Invented ? sandboxed() : shim_.serve;
   if (find_executable(command.words[0], command.folder).empty()) {
     fail("{}: {} did not start: there is no executable \"{}\"", program.place, name, command.words[0]);
   }
@@ -96,7 +112,7 @@ std::unique_ptr<Session> Host::open() const {
   if (program.form == Program::Form::Command) {
     session = per_call_session(command_answer(command, launch_.timeout));
   } else if (program.form == Program::Form::CommandLine) {
-    session = per_call_session(command_line_answer(command, launch_.timeout, scratch_.path()));
+    session = per_call_session(command_line_answer(command, launch_.timeout, scratch_.path() / "writable"));
     for (const Subject& subject : launch_.subjects) session->greeting.subjects[subject.name] = {{{"run", {}}}};
   } else {
     session = server_session({command, launch_.timeout, name, has_shim()});
@@ -105,12 +121,10 @@ std::unique_ptr<Session> Host::open() const {
   return session;
 }
 
-Sessions Host::open(size_t jobs, uint64_t units) const {
-  const bool per_call =
-      launch_.program.form == Program::Form::Command || launch_.program.form == Program::Form::CommandLine;
-  if (jobs == 0) jobs = per_call || units >= kUnitsWorthSharing ? core_count() : 1;
+Sessions Host::open(size_t jobs, uint64_t units, Inputs inputs) const {
+  if (jobs == 0) jobs = is_per_call() || units >= kUnitsWorthSharing ? core_count() : 1;
   Sessions sessions(std::clamp<uint64_t>(units, 1, jobs));
-  in_parallel(sessions.size(), [&](size_t i) { sessions[i] = open(); });
+  in_parallel(sessions.size(), [&](size_t i) { sessions[i] = open(inputs); });
   return sessions;
 }
 

@@ -23,7 +23,15 @@ struct Launch {
   Seconds timeout{10};
   bool live = false;
   bool coverage = false;
+  std::vector<std::string> writable;  // below the program's root
+  bool allow_side_effects = false;
 };
+
+constexpr std::string_view kSandboxAdvice =
+    "List a folder under `sandbox: {writable: [...]}` or a service under `externals:`, or give --allow-side-effects.";
+
+// Inputs that understudy made up run in the sandbox.
+enum class Inputs { Real, Invented };
 
 using Sessions = std::vector<std::unique_ptr<Session>>;
 
@@ -32,16 +40,19 @@ class Host {
   explicit Host(Launch launch);
 
   const Launch& launch() const { return launch_; }
+  bool is_per_call() const;
   bool has_shim() const { return launch_.program.form == Program::Form::Require; }
 
-  std::unique_ptr<Session> open() const;
+  // For invented inputs, this throws an Error if there is no working sandbox.
+  std::unique_ptr<Session> open(Inputs inputs = Inputs::Real) const;
   // `jobs` of them; or if that is 0, one for each core where `units` are enough to pay for starting them.
-  Sessions open(size_t jobs, uint64_t units) const;
+  Sessions open(size_t jobs, uint64_t units, Inputs inputs = Inputs::Real) const;
 
   // The variables with which a driver's processes write their calls to `output`. Throws an Error if they cannot.
   Environment recording_environment(const fs::path& output) const;
 
  private:
+  Command sandboxed() const;
   Value setup(const Value& output) const;
 
   Launch launch_;

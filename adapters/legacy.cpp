@@ -31,6 +31,7 @@ void spell_out(Subject& subject, const Greeting::Operations& offered, const Gree
 
 Launch legacy_launch(const Boundary& boundary, Seconds timeout) {
   Launch launch{"the legacy", boundary.legacy, boundary.subjects, boundary.declared.externals, {}, timeout};
+  launch.writable = boundary.declared.writable;
   Program& program = launch.program;
   if (program.words.empty())
     fail("there is no legacy to run; describe it under `legacy:` in boundary.yml, or give --require FILE");

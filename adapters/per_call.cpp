@@ -15,8 +15,10 @@ using Files = std::map<std::string, std::string>;
 
 std::nullopt_t failed(const Finished& finished, Failure& failure) {
   const size_t kept = std::min<size_t>(finished.errors.size(), 2048);
-  failure = {finished.end == Finished::End::TimedOut ? Fate::Hung : Fate::Crashed, finished.description,
-             finished.errors.substr(finished.errors.size() - kept)};
+  failure = {finished.end == Finished::End::TimedOut ? Fate::Hung
+             : finished.end == Finished::End::Denied ? Fate::Denied
+                                                     : Fate::Crashed,
+             finished.description, finished.errors.substr(finished.errors.size() - kept)};
   return std::nullopt;
 }
 
@@ -108,7 +110,7 @@ Answer command_line_answer(Command command, Seconds timeout, const fs::path& scr
     run.folder = scratch / fmt::format("run-{}", ++runs);
     run.variables["PWD"] = run.folder;
     run.words.insert(run.words.end(), invocation.argv.begin(), invocation.argv.end());
-    fs::create_directory(run.folder);
+    fs::create_directories(run.folder);
     for (const auto& [name, content] : invocation.files) write_file(run.folder / name, content);
     Finished finished = run_to_end(run, std::move(invocation.input), timeout);
     Record files = fs::exists(run.folder) ? files_left(run.folder, std::move(invocation.files)) : Record();

@@ -66,9 +66,12 @@ Process::Process(const Command& command) {
     const Descriptor in = make_pipe(input_, true);
     const Descriptor out = make_pipe(output_, false);
     const Descriptor err = make_pipe(errors_, false);
-    pid_ = command.streams == Command::Streams::Standard
-               ? spawn(command, {{in.get(), 0}, {out.get(), 1}, {err.get(), 2}})
-               : spawn(command, {{nothing.get(), 0}, {err.get(), 1}, {err.get(), 2}, {in.get(), 3}, {out.get(), 4}});
+    const auto start = [&] {
+      return command.streams == Command::Streams::Standard
+                 ? spawn(command, {{in.get(), 0}, {out.get(), 1}, {err.get(), 2}})
+                 : spawn(command, {{nothing.get(), 0}, {err.get(), 1}, {err.get(), 2}, {in.get(), 3}, {out.get(), 4}});
+    };
+    pid_ = command.writable.empty() ? start() : warden_.emplace(command.writable, start).group();
   }
   exit_ = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, pid_, 0)));
 }
@@ -87,6 +90,11 @@ void Process::close_input_when_sent() {
   send_what_fits();
 }
 
+std::optional<std::string> Process::take_denial() {
+  if (!warden_ || !warden_->denial) return std::nullopt;
+  return "tried to " + *std::exchange(warden_->denial, std::nullopt);
+}
+
 bool Process::has_exited() const {
   siginfo_t info{};
   return waitid(P_PID, pid_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
@@ -95,13 +103,15 @@ bool Process::has_exited() const {
 Process::Event Process::pump_until(Until goal, Clock::time_point deadline) {
   for (bool exited = false;;) {
     if (goal == Until::Output && !output_) return Event::Ended;
-    std::array<pollfd, 4> watched{{{output_.get(), POLLIN, 0},
+    std::array<pollfd, 5> watched{{{output_.get(), POLLIN, 0},
                                    {errors_.get(), POLLIN, 0},
                                    {unsent.empty() ? -1 : input_.get(), POLLOUT, 0},
-                                   {exit_.get(), POLLIN, 0}}};
+                                   {exit_.get(), POLLIN, 0},
+                                   {warden_ ? warden_->descriptor() : -1, POLLIN, 0}}};
     // Kernels before 5.3 have no pidfd, and are asked instead.
     const int64_t left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
     poll(watched.data(), watched.size(), exited ? 0 : std::clamp<int64_t>(left, 0, exit_ ? 60'000 : 5));
+    if (watched[4].revents != 0) warden_->answer((watched[4].revents & POLLIN) == 0);
     if (watched[2].revents != 0) send_what_fits();
     const bool complained = watched[1].revents != 0 && drain(errors_, errors);
     if (errors.size() > 2 * errors_kept) errors.erase(0, errors.size() - errors_kept);
@@ -145,6 +155,7 @@ Finished run_to_end(const Command& command, std::string input, Seconds timeout) 
   process.close_input_when_sent();
   const bool exited = process.finish(after(timeout));
   const int status = process.stop();
+  if (std::optional<std::string> denial = process.take_denial()) return {Finished::End::Denied, 0, std::move(*denial)};
   Finished finished{WIFEXITED(status) ? Finished::End::Exited : Finished::End::Killed, WEXITSTATUS(status),
                     describe_status(status), std::move(process.output), std::move(process.errors)};
   if (std::max(finished.output.size(), finished.errors.size()) >= kMaxLineBytes) {

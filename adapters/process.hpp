@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "adapters/sandbox.hpp"
 #include "bundles/files.hpp"
 #include "bundles/head.hpp"
 
@@ -35,6 +36,8 @@ struct Command {
   // Runs in the child before the program, so it may only make system calls. If it returns false, the program does not
   // start.
   std::function<bool()> confine;
+  // If there are any, it runs in the sandbox and may write only there.
+  std::vector<fs::path> writable;
 };
 
 // As a shell would find it from `folder`. Empty if there is none.
@@ -56,6 +59,9 @@ class Process {
   void send_what_fits();
   void close_input_when_sent();
 
+  // What the sandbox has refused it since this was last asked, if anything: "tried to change /etc/passwd".
+  std::optional<std::string> take_denial();
+
   enum class Event { Output, Ended, TimedOut };
   // Writes and reads until more output has come, or none ever can, or the deadline has passed.
   Event pump(Clock::time_point deadline);
@@ -71,6 +77,7 @@ class Process {
   bool has_exited() const;
 
   pid_t pid_ = 0;
+  std::optional<Warden> warden_;
   Descriptor input_, output_, errors_, exit_;
   size_t sent_ = 0;
   bool closing_ = false;
@@ -81,7 +88,7 @@ class Process {
 std::string describe_status(int status);
 
 struct Finished {
-  enum class End { Exited, Killed, TimedOut, Flooded };
+  enum class End { Exited, Killed, TimedOut, Flooded, Denied };
 
   End end;
   int code = 0;  // if it exited

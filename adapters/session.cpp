@@ -7,7 +7,7 @@ namespace understudy {
 namespace {
 
 constexpr size_t kPatience = 200;
-constexpr size_t kCostOfHang = 20;
+constexpr size_t kCostOfHangOrDenial = 20;
 
 class PerCallSession final : public Session {
  public:
@@ -41,7 +41,7 @@ class PerCallSession final : public Session {
 void Session::blame(Batch& batch, Batch::Unit& unit, const Failure& failure) {
   unit.fate = failure.fate;
   batch.failures[unit.first] = failure.text();
-  patience_used_[unit.operation] += failure.fate == Fate::Hung ? kCostOfHang : 1;
+  patience_used_[unit.operation] += failure.fate == Fate::Crashed ? 1 : kCostOfHangOrDenial;
 }
 
 bool Session::given_up_on(const Batch::Unit& unit) const {

@@ -44,7 +44,7 @@ class Session {
 };
 
 // Why units are NotRun.
-constexpr std::string_view kGivenUp = "not run, after 200 crashes or 10 hangs of this operation";
+constexpr std::string_view kGivenUp = "not run, after 200 crashes, or 10 hangs or denials, of this operation";
 
 struct ServerOptions {
   Command command;

@@ -319,7 +319,10 @@ void Translator::read_step(const Batch& batch, const Batch::Unit& unit, const Ex
   const Call& call = example.steps[index].call;
   const auto next = [&]() -> Observation {
     if (request < unit.answered) return observation(batch.reply(unit.first + request++), call, run.extras.back());
-    return {{unit.fate == Fate::Hung ? "hang" : "crash", batch.failures.at(unit.first)}};
+    return {{unit.fate == Fate::Hung     ? "hang"
+             : unit.fate == Fate::Denied ? "denied"
+                                         : "crash",
+             batch.failures.at(unit.first)}};
   };
   run.extras.emplace_back();
   const bool constructed = constructs(example, index, route(call));
@@ -333,12 +336,17 @@ Run Translator::read(const Batch& batch, const Batch::Unit& unit, const Example&
   if (unit.fate == Fate::NotRun) return run;
   uint32_t request = 0;
   while (run.seen.size() < example.steps.size() && !run.failed()) read_step(batch, unit, example, request, run);
-  const bool failed_in_drop = unit.fate != Fate::Answered && !run.failed() && find(run.seen[0], "return");
+  const bool failed_in_drop =
+      unit.fate != Fate::Answered && unit.fate != Fate::Denied && !run.failed() && find(run.seen[0], "return");
   if (failed_in_drop) run.seen.back() = {{"crash", "when its object was dropped, " + batch.failures.at(unit.first)}};
   return run;
 }
 
-bool Run::failed() const { return !seen.empty() && (find(seen.back(), "crash") || find(seen.back(), "hang")); }
+bool Run::failed() const {
+  return !seen.empty() && (find(seen.back(), "crash") || find(seen.back(), "hang") || denial());
+}
+
+const Value* Run::denial() const { return seen.empty() ? nullptr : find(seen.back(), "denied"); }
 
 void Translator::reshape_expected(Step& step) const {
   if (Value* calls = find(step.seen, "calls"); calls && calls->is(Kind::List)) {

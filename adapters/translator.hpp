@@ -36,6 +36,8 @@ struct Run {
   std::vector<Record> extras;  // the replies' other members
 
   bool failed() const;
+  // What the sandbox refused in the last step, whose observation is then no behaviour of the program's.
+  const Value* denial() const;
 };
 
 // Adds `state`, computed from the members that a shim read.

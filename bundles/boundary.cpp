@@ -25,8 +25,6 @@ Boundary load_boundary(const Project& project) {
     }
   }
   if (boundary.subjects.empty()) document["subjects"].reject("name at least one subject to record");
-  document["sandbox"].allow_only({"writable"});
-  for (const std::string& folder : document["sandbox"]["writable"].texts()) boundary.writable.push_back(root / folder);
   return boundary;
 }
 

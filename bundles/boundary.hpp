@@ -16,7 +16,6 @@ struct Boundary {
   std::vector<Subject> subjects;
   std::vector<std::string> driver;
   Declarations declared;
-  std::vector<fs::path> writable;
 };
 
 Boundary load_boundary(const Project& project);

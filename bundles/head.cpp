@@ -52,8 +52,8 @@ void check_format(const YamlNode& document) {
 
 Head read_head(const YamlNode& document) {
   check_format(document);
-  document.allow_only(
-      {"format", "legacy", "subjects", "contracts", "externals", "compare", "redact", "gaps", "assumptions"});
+  document.allow_only({"format", "legacy", "subjects", "contracts", "externals", "compare", "redact", "sandbox",
+                       "invariants", "gaps", "assumptions"});
   const YamlNode& legacy = document["legacy"];
   Head head{.language = legacy.text_or("language"),
             .runtime = legacy.text_or("runtime"),
@@ -65,6 +65,9 @@ Head read_head(const YamlNode& document) {
     Subject& subject = head.subjects.emplace_back(read_subject(node));
     for (const YamlNode& operation : node["operations"].members())
       subject.operations.push_back(read_operation(operation));
+  }
+  for (const YamlNode& mined : document["invariants"].items()) {
+    head.invariants.push_back({mined.text_or("op"), mined.text_or("holds"), count_in(mined, "support")});
   }
   for (const YamlNode& gap : document["gaps"].items()) {
     head.gaps.push_back({gap.text_or("kind"), gap.text_or("op"), gap.text_or("at"), gap.text_or("detail"),
@@ -85,6 +88,11 @@ Record to_record(const Head& head) {
                                    {"environment", environment}}},
                  {"subjects", subjects}};
   for (Member& member : to_record(head.declared)) members.push_back(std::move(member));
+  List invariants;
+  for (const auto& [op, holds, support] : head.invariants) {
+    invariants.emplace_back(Record{{"op", op}, {"holds", holds}, {"support", support}, {"from", "mined"}});
+  }
+  members.push_back({"invariants", invariants});
   List gaps;
   for (const Gap& gap : head.gaps) gaps.push_back(to_value(gap));
   members.push_back({"gaps", gaps});

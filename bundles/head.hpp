@@ -15,6 +15,13 @@ constexpr int kFormat = 1;
 
 using Environment = std::map<std::string, std::string>;
 
+// What held for every example of an operation. It is a guess, and fails nothing unless it is promoted.
+struct Invariant {
+  std::string op;
+  std::string holds;  // an expression over args, kwargs and result
+  uint64_t support = 0;
+};
+
 struct Head {
   std::string language;  // empty if unknown
   std::string runtime;   // its version
@@ -24,6 +31,7 @@ struct Head {
   Declarations declared;
   std::vector<Gap> gaps;
   std::vector<std::string> assumptions;
+  std::vector<Invariant> invariants;
 
   // "python3 3.11.7".
   std::string legacy_description() const;

@@ -117,6 +117,8 @@ Declarations read_declarations(const YamlNode& document) {
     declared.redactions.push_back(
         {node.text_or("op"), read_path(node.required("path"), anywhere), node.flag("keep"), node.place()});
   }
+  document["sandbox"].allow_only({"writable"});
+  declared.writable = document["sandbox"]["writable"].texts();
   return declared;
 }
 
@@ -149,7 +151,11 @@ Record to_record(const Declarations& declared) {
     redactions.emplace_back(
         Record{{"op", redaction.op}, {"path", path_text(redaction.path)}, {"keep", if_set(redaction.keep)}});
   }
-  return {{"contracts", contracts}, {"externals", externals}, {"compare", rules}, {"redact", redactions}};
+  return {{"contracts", contracts},
+          {"externals", externals},
+          {"compare", rules},
+          {"redact", redactions},
+          {"sandbox", Record{{"writable", Value::from_strings(declared.writable)}}}};
 }
 
 }  // namespace understudy

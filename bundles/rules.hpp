@@ -58,6 +58,7 @@ struct Declarations {
   std::vector<Contract> contracts;
   std::vector<External> externals;
   std::vector<Redaction> redactions;
+  std::vector<std::string> writable;  // in the sandbox
 };
 
 // The names that a contract, a mapping or a waiver's region may use.
@@ -65,7 +66,7 @@ const std::vector<std::string>& call_names();
 const std::vector<std::string>& result_names();
 
 Expression read_expression(const YamlNode& node, const std::vector<std::string>& names);
-// From the `compare`, `contracts`, `externals` and `redact` members of `document`, and back.
+// From the `compare`, `contracts`, `externals`, `redact` and `sandbox` members of `document`, and back.
 Declarations read_declarations(const YamlNode& document);
 Record to_record(const Declarations& declared);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bundles/json.hpp"
+#include "bundles/text.hpp"
 #include "search/likeness.hpp"
 
 namespace understudy {
@@ -101,6 +102,21 @@ bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string
   return waiver != nullptr;
 }
 
+void Ledger::enter_unjudged(const Route& route, const Run& run) {
+  const Value* denial = run.denial();
+  exclude(route, denial             ? "stopped by the sandbox"
+                 : run.seen.empty() ? kGivenUp
+                                    : "not run, since its trace had failed");
+  const std::lock_guard lock(mutex_);
+  std::optional<std::string>& reason = pages_[route.index].check.reason;
+  if (denial) {
+    reason = fmt::format("on an invented input the program {}, which the sandbox refuses. {}",
+                         split(denial->string(), ';')[0], kSandboxAdvice);
+  } else if (!reason) {
+    reason = "some calls were not run, because the program crashed or hung; fix that first";
+  }
+}
+
 Ledger::Standing Ledger::enter(const Trial& trial) {
   Standing standing = Standing::Excluded;
   std::string input;
@@ -112,10 +128,7 @@ Ledger::Standing Ledger::enter(const Trial& trial) {
       continue;
     }
     if (i >= trial.outcomes.size()) {
-      exclude(route, kGivenUp);
-      const std::lock_guard lock(mutex_);
-      pages_[route.index].check.reason =
-          "some calls were not run, because the program kept crashing or hanging; fix that first";
+      enter_unjudged(route, trial.run);
       standing = Standing::NotRun;
       continue;
     }

@@ -57,6 +57,7 @@ class Ledger {
 
   // Returns whether it is waived.
   bool enter_difference(const Trial& trial, size_t step, const std::string& input);
+  void enter_unjudged(const Route& route, const Run& run);
   void exclude(const Route& route, std::string_view reason);
 
   const Translator& translator_;

@@ -199,7 +199,7 @@ bool Trial::matches() const {
 }
 
 void judge(Trial& trial, const Translator& translator, Identities& identities) {
-  for (size_t i = trial.outcomes.size(); i < trial.run.seen.size(); ++i) {
+  for (size_t i = trial.outcomes.size(); i < trial.run.seen.size() - (trial.run.denial() ? 1 : 0); ++i) {
     Step& step = trial.example.steps[i];
     Observation& seen = trial.run.seen[i];
     const Comparison& how = translator.route(step.call).how;
