@@ -9,6 +9,7 @@
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "record/driver.hpp"
+#include "record/invocations.hpp"
 #include "record/merge.hpp"
 #include "record/recheck.hpp"
 #include "reports/gap_lines.hpp"
@@ -65,6 +66,8 @@ class Recording {
   }
 
   Driven run_driver(const Command& driver) {
+    if (legacy_.launch().program.form == Program::Form::CommandLine)
+      return drive_invocations(legacy_, driver, head, intake_, gaps_, options_.run.jobs);
     Driven driven = drive(legacy_, driver, head, intake_, gaps_);
     if (driven.calls > 0) return driven;
     const std::string ending = driven.failure.empty() ? "" : fmt::format("it {}, and ", driven.failure);
