@@ -50,14 +50,14 @@ module Understudy
 
     # @return [Reads]
     def reads
-      events[:reads] ||= Reads.new(@request["reads"])
+      events[:reads] ||= Reads.new(@request['reads'])
     end
 
     # @param stream [Symbol] :stdout or :stderr
     # @param text [String]
     # @return [void]
     def printed(stream, text)
-      (events[stream] ||= "".b) << text.b
+      (events[stream] ||= ''.b) << text.b
     end
 
     # Logs a call to a callback or an external, and answers it from the request.
@@ -67,11 +67,11 @@ module Understudy
     # @return [Object]
     def ask(to, args, kwargs = nil)
       log(to, args, kwargs)
-      events[:unused] ||= (@request["answers"] || []).group_by { |answer| answer["to"] }
+      events[:unused] ||= (@request['answers'] || []).group_by { |answer| answer['to'] }
       answer = events[:unused][to]&.shift || {}
-      raise Errors.recorded(answer["error"]) if answer["error"]
+      raise Errors.recorded(answer['error']) if answer['error']
 
-      aside { Decoder.value(answer["return"]) }
+      aside { Decoder.value(answer['return']) }
     end
 
     # Logs a call to a callback or an external, and what the block, which makes it, answers.
@@ -86,7 +86,7 @@ module Understudy
       outcome = %("error":#{aside { Errors.text(e) }})
       raise
     ensure
-      answer << outcome << "}" if answer
+      answer << outcome << '}' if answer
     end
 
     # @yieldreturn [String] JSON
@@ -94,7 +94,7 @@ module Understudy
     def safely
       yield
     rescue StandardError, SystemStackError, ScriptError => e
-      @encoder.opaque("a value whose encoding raised #{e.class}", +"")
+      @encoder.opaque("a value whose encoding raised #{e.class}", +'')
     end
 
     # @param before [Hash{Integer, Symbol => String}] the text of each argument before the call
@@ -108,15 +108,15 @@ module Understudy
         after = safely { @encoder.text(Symbol === key ? kwargs[key] : args[key]) }
         (changes ||= []) << "#{Strings.readable(key.to_s)}:#{after}" unless after == text
       end
-      out << ',"changed":{' << changes.join(",") << "}" if changes
+      out << ',"changed":{' << changes.join(',') << '}' if changes
     end
 
     # @param out [String]
     # @return [void]
     def write_events(out)
-      out << ',"calls":[' << @events[:calls].join(",") << "]" if @events[:calls]
+      out << ',"calls":[' << @events[:calls].join(',') << ']' if @events[:calls]
       %i[stdout stderr].each { |stream| out << %(,"#{stream}":) << output(@events[stream]) if @events[stream] }
-      out << ',"answers":[' << @events[:answers].join(",") << "]" if @events[:answers]
+      out << ',"answers":[' << @events[:answers].join(',') << ']' if @events[:answers]
       @encoder.write(@events[:reads].made, out << ',"reads":', 0) if @events[:reads]&.unanswered
     end
 
@@ -129,7 +129,7 @@ module Understudy
         text = safely { probe(object, name) }
         "#{Strings.text(name)}:#{text}" if text
       end
-      out << ',"self":{' << texts.compact.join(",") << "}" if texts.any?
+      out << ',"self":{' << texts.compact.join(',') << '}' if texts.any?
     end
 
     private
@@ -146,7 +146,7 @@ module Understudy
     def log(to, args, kwargs)
       text = aside do
         named = %(,"kwargs":#{safely { @encoder.text(kwargs.transform_keys(&:to_s)) }}) if kwargs
-        %({"to":#{@encoder.text(to)},"args":[#{args.map { |arg| safely { @encoder.text(arg) } }.join(",")}]#{named}})
+        %({"to":#{@encoder.text(to)},"args":[#{args.map { |arg| safely { @encoder.text(arg) } }.join(',')}]#{named}})
       end
       (events[:calls] ||= []) << text
     end
@@ -154,7 +154,7 @@ module Understudy
     # @param bytes [String]
     # @return [String] JSON
     def output(bytes)
-      text = bytes.dup.force_encoding("UTF-8")
+      text = bytes.dup.force_encoding('UTF-8')
       Strings.text(text.valid_encoding? ? text : bytes)
     end
 
@@ -165,8 +165,10 @@ module Understudy
       reader = Names.method_in(Names.singleton_of(object), name.to_sym)
       return @encoder.text(object.__send__(name)) if reader && reader.owner != Kernel
 
-      variable = :"@#{name.delete_prefix("@")}"
-      @encoder.text(Forms::VARIABLE.bind(object).call(variable)) if Forms::VARIABLES.bind(object).call.include?(variable)
+      variable = :"@#{name.delete_prefix('@')}"
+      return unless Forms::VARIABLES.bind(object).call.include?(variable)
+
+      @encoder.text(Forms::VARIABLE.bind(object).call(variable))
     end
   end
 end

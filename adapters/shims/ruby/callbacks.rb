@@ -96,7 +96,7 @@ module Understudy
       def relay(function, context, args, block)
         return invoke(function, args) { function.call(*args, &block) } if equal?(context)
 
-        in_class = Module === context && !caller_locations(2, 1)[0].label.to_s.include?("instance_e")
+        in_class = Module === context && !caller_locations(2, 1)[0].label.to_s.include?('instance_e')
         invoke(function, args) { context.__send__(in_class ? :class_exec : :instance_exec, *args, &function) }
       end
 
@@ -112,12 +112,14 @@ module Understudy
       # @param function [Proc]
       # @return [Proc] makes a proxy for functions like this one
       def maker(function)
-        names = fixed?(function) ? Array.new(function.arity) { |index| "arg#{index}" } : ["*args"]
-        kind = function.lambda? ? "lambda" : "proc"
+        names = fixed?(function) ? Array.new(function.arity) { |index| "arg#{index}" } : ['*args']
+        kind = function.lambda? ? 'lambda' : 'proc'
         @makers[[kind, names]] ||= instance_eval(<<-RUBY, __FILE__, __LINE__ + 1)
-          # ->(function) { proc { |*args, &block| Callbacks.relay(function, self, [*args], block) } }
+          # lambda do |function|
+          #   proc { |*args, &block| Callbacks.relay(function, self, [*args], block) }
+          # end
           lambda do |function|
-            #{kind} { |#{[*names, "&block"].join(", ")}| Callbacks.relay(function, self, [#{names.join(", ")}], block) }
+            #{kind} { |#{[*names, '&block'].join(', ')}| Callbacks.relay(function, self, [#{names.join(', ')}], block) }
           end
         RUBY
       end

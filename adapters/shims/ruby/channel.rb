@@ -16,7 +16,7 @@ module Understudy
       @output.sync = true
       $stdin.reopen(File::NULL)
       $stdout.reopen($stderr)
-      @replies = +""
+      @replies = +''
       @process = Process.pid
       @due = 0.0
     end
@@ -24,17 +24,17 @@ module Understudy
     # @yieldparam lines [String] all the whole lines that have arrived
     # @return [void]
     def each_chunk
-      rest = "".b
+      rest = ''.b
       while (chunk = read)
         last = chunk.rindex("\n")
         next rest << chunk unless last
 
         @due = now + HOLD
-        yield((rest << chunk.byteslice(0, last)).force_encoding("UTF-8"))
+        yield((rest << chunk.byteslice(0, last)).force_encoding('UTF-8'))
         rest = chunk.byteslice(last + 1, CHUNK)
         flush
       end
-      yield(rest.force_encoding("UTF-8")) unless rest.empty?
+      yield(rest.force_encoding('UTF-8')) unless rest.empty?
       flush
     end
 

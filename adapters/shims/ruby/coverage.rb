@@ -6,7 +6,7 @@ module Understudy
     BUCKETS = 16
 
     def initialize
-      require "coverage.so"
+      require 'coverage.so'
       @counters = Object.__send__(:remove_const, :Coverage) # the program may have a class of that name
       @counters.start(lines: true, branches: true)
       @origins = Hash.new { |origins, file| origins[file] = origin(file) }
@@ -39,7 +39,7 @@ module Understudy
         lines = now[:lines].each_index.select { |index| now[:lines][index] && (loading[:lines][index] || 0) == 0 }
         unreached = lines.select { |index| now[:lines][index] == 0 }.map(&:succ)
         [Setup.real(file),
-         { "lines" => lines.size, "missed_lines" => unreached, "missed_branches" => missed_branches(now, loading) }]
+         { 'lines' => lines.size, 'missed_lines' => unreached, 'missed_branches' => missed_branches(now, loading) }]
       end.to_h
     end
 
@@ -48,7 +48,11 @@ module Understudy
     # @return [Hash{String => Array}] the counters of each of the program's own files
     def counts
       @counters.peek_result.each_with_object({}) do |(file, result), own|
-        own[file] = result[:branches].each_value.with_object(result[:lines].dup) { |arms, all| all.concat(arms.values) } if @origins[file]
+        next unless @origins[file]
+
+        own[file] = result[:branches].each_value.with_object(result[:lines].dup) do |arms, all|
+          all.concat(arms.values)
+        end
       end
     end
 

@@ -3,48 +3,48 @@
 module Understudy
   # Turns parsed JSON with tags into the Ruby values that it stands for.
   module Decoder
-    FLOATS = { "NaN" => Float::NAN, "Infinity" => Float::INFINITY, "-Infinity" => -Float::INFINITY }.freeze
+    FLOATS = { 'NaN' => Float::NAN, 'Infinity' => Float::INFINITY, '-Infinity' => -Float::INFINITY }.freeze
     SET_VARIABLE = Kernel.instance_method(:instance_variable_set)
     ALLOCATE = Class.instance_method(:allocate)
 
     TAGS = {
-      "$int" => ->(digits) { Integer(digits, 10) },
-      "$bigint" => ->(digits) { Integer(digits, 10) },
-      "$float" => ->(text) { FLOATS.fetch(text) { Float(text) } },
-      "$decimal" => ->(text) { decimal(text) },
-      "$rational" => ->(text) { Rational(text) },
-      "$bytes" => ->(base64) { base64.unpack1("m") },
-      "$utf16" => ->(units) { Strings.from_utf16(units) },
-      "$unicode" => ->(text) { value(text) },
-      "$symbol" => ->(name) { value(name).to_sym },
-      "$undefined" => ->(_) {},
-      "$time" => ->(text) { Times.parse(text) },
-      "$tuple" => ->(items) { value(items) },
-      "$set" => ->(items) { library("set", :Set).new(value(items)) },
-      "$map" => ->(pairs) { value(pairs).to_h },
-      "$record" => ->(pairs) { value(pairs).to_h },
-      "$symbols" => ->(members) { record(members).transform_keys(&:to_sym) },
-      "$typed" => ->((name, inner)) { typed(name, value(inner)) },
-      "$object" => ->(object) { instance(object["class"], record(object["fields"] || {})) },
-      "$ref" => ->(reference) { Handles::OBJECTS.object(reference["id"]) },
-      "$callback" => ->(number) { Callbacks.stand_in(number) },
-      "$block" => ->(number) { Callbacks.stand_in(number) },
-      "$iterator" => ->(items) { value(items).each },
-      "$opaque" => ->(what) { raise ArgumentError, "an opaque value (#{what}) cannot be passed" }
+      '$int' => ->(digits) { Integer(digits, 10) },
+      '$bigint' => ->(digits) { Integer(digits, 10) },
+      '$float' => ->(text) { FLOATS.fetch(text) { Float(text) } },
+      '$decimal' => ->(text) { decimal(text) },
+      '$rational' => ->(text) { Rational(text) },
+      '$bytes' => ->(base64) { base64.unpack1('m') },
+      '$utf16' => ->(units) { Strings.from_utf16(units) },
+      '$unicode' => ->(text) { value(text) },
+      '$symbol' => ->(name) { value(name).to_sym },
+      '$undefined' => ->(_) {},
+      '$time' => ->(text) { Times.parse(text) },
+      '$tuple' => ->(items) { value(items) },
+      '$set' => ->(items) { library('set', :Set).new(value(items)) },
+      '$map' => ->(pairs) { value(pairs).to_h },
+      '$record' => ->(pairs) { value(pairs).to_h },
+      '$symbols' => ->(members) { record(members).transform_keys(&:to_sym) },
+      '$typed' => ->((name, inner)) { typed(name, value(inner)) },
+      '$object' => ->(object) { instance(object['class'], record(object['fields'] || {})) },
+      '$ref' => ->(reference) { Handles::OBJECTS.object(reference['id']) },
+      '$callback' => ->(number) { Callbacks.stand_in(number) },
+      '$block' => ->(number) { Callbacks.stand_in(number) },
+      '$iterator' => ->(items) { value(items).each },
+      '$opaque' => ->(what) { raise ArgumentError, "an opaque value (#{what}) cannot be passed" }
     }.freeze
 
     TYPED = {
-      "Symbol" => :to_sym.to_proc,
-      "Complex" => ->(parts) { Complex.rectangular(*parts) },
-      "BigDecimal" => ->(number) { decimal(number.to_s) },
-      "Time" => ->((seconds, zone)) { zone == "UTC" ? Time.at(seconds).utc : Time.at(seconds).getlocal(zone) },
-      "DateTime" => ->(time) { Times.to_date_time(time) },
-      "Range" => ->(parts) { Range.new(*parts) },
-      "Regexp" => ->(parts) { Regexp.new(*parts) },
-      "Pathname" => ->(path) { library("pathname", :Pathname).new(path) },
-      "StringIO" => ->((string, position)) { library("stringio", :StringIO).new(string).tap { |io| io.pos = position } },
-      "Encoding" => ->(name) { Encoding.find(name) },
-      "Module" => ->(name) { Names.resolve(name) || StandIns.borrow(name, Object) }
+      'Symbol' => :to_sym.to_proc,
+      'Complex' => ->(parts) { Complex.rectangular(*parts) },
+      'BigDecimal' => ->(number) { decimal(number.to_s) },
+      'Time' => ->((seconds, zone)) { zone == 'UTC' ? Time.at(seconds).utc : Time.at(seconds).getlocal(zone) },
+      'DateTime' => ->(time) { Times.to_date_time(time) },
+      'Range' => ->(parts) { Range.new(*parts) },
+      'Regexp' => ->(parts) { Regexp.new(*parts) },
+      'Pathname' => ->(path) { library('pathname', :Pathname).new(path) },
+      'StringIO' => ->((string, pos)) { library('stringio', :StringIO).new(string).tap { |io| io.pos = pos } },
+      'Encoding' => ->(name) { Encoding.find(name) },
+      'Module' => ->(name) { Names.resolve(name) || StandIns.borrow(name, Object) }
     }.freeze
 
     class << self
@@ -64,7 +64,7 @@ module Understudy
       # @param json [Hash] what is known to be a record
       # @return [Hash{String => Object}]
       def record(json)
-        json.size == 1 && json.key?("$record") ? value(json) : json.transform_values { |member| value(member) }
+        json.size == 1 && json.key?('$record') ? value(json) : json.transform_values { |member| value(member) }
       end
 
       private
@@ -80,7 +80,7 @@ module Understudy
       # @param text [String]
       # @return [BigDecimal]
       def decimal(text)
-        library("bigdecimal", :BigDecimal)
+        library('bigdecimal', :BigDecimal)
         BigDecimal(text)
       end
 
@@ -128,13 +128,13 @@ module Understudy
       # @param fields [Hash{String => Object}] loses those that are no instance variables
       # @return [Object]
       def blank(name, fields)
-        library("ostruct", :OpenStruct) if name == "OpenStruct"
+        library('ostruct', :OpenStruct) if name == 'OpenStruct'
         type = Names.resolve(name)
         return StandIns.with_fields(name, fields.keys) if !(Class === type) || Names::BORROWED.key?(type)
 
         case Forms.kind_of(type)
-        when "Exception" then Errors.build(type, fields.delete("message"))
-        when "Struct", "Data" then with_members(type, type.members.map { |key| [key, fields.delete(key.to_s)] }.to_h)
+        when 'Exception' then Errors.build(type, fields.delete('message'))
+        when 'Struct', 'Data' then with_members(type, type.members.map { |key| [key, fields.delete(key.to_s)] }.to_h)
         else ALLOCATE.bind(type).call
         end
       end

@@ -30,14 +30,14 @@ module Understudy
     # @param value [Object]
     # @return [String]
     def text(value)
-      write(value, +"", 0)
+      write(value, +'', 0)
     end
 
     # @param value [Object] something that the call is given rather than hands out
     # @return [String]
     def incoming(value)
       @incoming = true
-      write(value, +"", 0)
+      write(value, +'', 0)
     ensure
       @incoming = false
     end
@@ -54,12 +54,11 @@ module Understudy
 
         out << Strings.text(value)
       when Integer then out << (value > SAFE_INTEGER || value < -SAFE_INTEGER ? %({"$int":"#{value}"}) : value.to_s)
-      when Hash then depth < WATCHED_DEPTH && value.instance_of?(Hash) ? table(value, out, depth) : other(value, out, depth)
-      when Array then depth < WATCHED_DEPTH && value.instance_of?(Array) ? list(value, out, depth) : other(value, out, depth)
+      when Hash, Array then container(value, out, depth)
       when Float then out << (value.finite? ? value.to_s : %({"$float":"#{value}"}))
-      when nil then out << "null"
-      when true then out << "true"
-      when false then out << "false"
+      when nil then out << 'null'
+      when true then out << 'true'
+      when false then out << 'false'
       when Symbol then out << Strings.symbol(value)
       else other(value, out, depth)
       end
@@ -70,14 +69,14 @@ module Understudy
     # @param depth [Integer]
     # @return [String] out
     def list(items, out, depth)
-      return out << "[]" if items.empty?
+      return out << '[]' if items.empty?
 
       index = 0
       while index < items.size
-        write(items[index], out << (index == 0 ? "[" : ","), depth + 1)
+        write(items[index], out << (index == 0 ? '[' : ','), depth + 1)
         index += 1
       end
-      out << "]"
+      out << ']'
     end
 
     # @param hash [Hash]
@@ -86,7 +85,7 @@ module Understudy
     # @return [String] out
     def table(hash, out, depth)
       keys = hash.keys
-      return out << "{}" if keys.empty?
+      return out << '{}' if keys.empty?
 
       symbols = Symbol === keys[0]
       known = symbols ? SYMBOL_KEYS : STRING_KEYS
@@ -95,17 +94,26 @@ module Understudy
       return pairs(hash, out, depth) if !labels.all? || hash.compare_by_identity?
 
       members(labels, hash.values, symbols ? out << '{"$symbols":' : out, depth)
-      symbols ? out << "}" : out
+      symbols ? out << '}' : out
     end
 
     # @param what [String]
     # @param out [String]
     # @return [String] out
     def opaque(what, out)
-      out << '{"$opaque":' << Strings.readable(what) << "}"
+      out << '{"$opaque":' << Strings.readable(what) << '}'
     end
 
     private
+
+    # @param (see #write)
+    # @return [String] out
+    def container(value, out, depth)
+      return other(value, out, depth) if depth >= WATCHED_DEPTH
+      return list(value, out, depth) if value.instance_of?(Array)
+
+      value.instance_of?(Hash) ? table(value, out, depth) : other(value, out, depth)
+    end
 
     # @param labels [Array<String>] the keys, each between a comma and a colon
     # @param values [Array]
@@ -120,7 +128,7 @@ module Understudy
         index += 1
       end
       out.setbyte(start, 0x7b)
-      out << "}"
+      out << '}'
     end
 
     # @param key [Object]
@@ -128,7 +136,7 @@ module Understudy
     # @return [String, nil] nil unless it can be a record's key, of the kind that `known` holds
     def label(key, known)
       name = known.equal?(SYMBOL_KEYS) ? (key.to_s if Symbol === key) : key
-      return unless Strings.text?(name) && !name.start_with?("$")
+      return unless Strings.text?(name) && !name.start_with?('$')
 
       known.clear if known.size > 5000
       label = ",#{Strings.text(name)}:"
@@ -142,8 +150,8 @@ module Understudy
     def pairs(hash, out, depth)
       record = hash.keys.all? { |key| Strings.text?(key) } && hash.keys.uniq.size == hash.size
       out << (record ? '{"$record":[' : '{"$map":[')
-      hash.to_a.each_with_index { |pair, index| list(pair, index == 0 ? out : out << ",", depth) }
-      out << "]}"
+      hash.to_a.each_with_index { |pair, index| list(pair, index == 0 ? out : out << ',', depth) }
+      out << ']}'
     end
 
     # Writes what may hold itself, and all that is not one of JSON's own types.
@@ -170,7 +178,7 @@ module Understudy
     # @return [String] out
     def enclosed(value, out, depth)
       @enclosing ||= {}.compare_by_identity
-      return opaque("cycle", out) if @enclosing.key?(value)
+      return opaque('cycle', out) if @enclosing.key?(value)
       return opaque("nesting past #{MAX_DEPTH} levels", out) if depth >= MAX_DEPTH
 
       begin
@@ -204,7 +212,7 @@ module Understudy
       known = @incoming ? Handles::OBJECTS.enrol(object) : Handles::OBJECTS.number_of(object)
       out << %({"$ref":{"id":#{known || hand_out(object)},"subject":#{Strings.text(subject)})
       enclosed(object, out << ',"fields":', depth) { table(Forms.public_fields(object), out, depth) } unless known
-      out << "}}"
+      out << '}}'
     end
 
     # @param object [Object]

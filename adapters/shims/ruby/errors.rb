@@ -15,8 +15,8 @@ module Understudy
       # @return [String] its message, without objects' addresses or the hints that Ruby 2.3 to 3.1 append
       def message(error)
         text = String(decorated?(error) ? error.original_message : error.message)
-        text = text.encode("UTF-8", invalid: :replace, undef: :replace) if transcodable?(text)
-        text.b.gsub(/(#<[\w:#<>]*?):0x\h{8,16}/n, '\1').force_encoding("UTF-8")
+        text = text.encode('UTF-8', invalid: :replace, undef: :replace) if transcodable?(text)
+        text.b.gsub(/(#<[\w:#<>]*?):0x\h{8,16}/n, '\1').force_encoding('UTF-8')
       rescue StandardError => e
         "(its message raised #{e.class})"
       end
@@ -32,9 +32,9 @@ module Understudy
       # @param json [Hash] a recorded error
       # @return [Exception] of the real class, where the program has it
       def recorded(json)
-        name = json["type"]
+        name = json['type']
         type = Names.resolve(name) if name.match?(/\A[[:upper:]]\w*(::[[:upper:]]\w*)*\z/)
-        build(Class === type && type <= Exception ? type : StandIns.error_class(name), json["message"])
+        build(Class === type && type <= Exception ? type : StandIns.error_class(name), json['message'])
       end
 
       # @param type [Class]
@@ -56,7 +56,7 @@ module Understudy
       def decorated?(error)
         holder = Names.singleton_of(error)
         error.respond_to?(:original_message) && holder.instance_method(:message).owner == Exception &&
-          holder.instance_method(:to_s).owner.name.to_s.start_with?("DidYouMean", "ErrorHighlight")
+          holder.instance_method(:to_s).owner.name.to_s.start_with?('DidYouMean', 'ErrorHighlight')
       end
 
       # @param text [String]

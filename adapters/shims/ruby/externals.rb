@@ -41,7 +41,7 @@ module Understudy
       end
     end
 
-    ALL = Setup["externals"].map { |external| External.new(*external.values_at("target", "operations")) }.freeze
+    ALL = Setup['externals'].map { |external| External.new(*external.values_at('target', 'operations')) }.freeze
 
     @stubbed = {}.compare_by_identity
     Module.prepend(Missing) unless Setup.output
@@ -53,7 +53,7 @@ module Understudy
       # Wraps the operations that have been defined or stubbed since the last time.
       # @return [void]
       def refresh
-        watch(Names.resolve("RSpec::Mocks::InstanceVerifyingDouble"))
+        watch(Names.resolve('RSpec::Mocks::InstanceVerifyingDouble'))
         instances = @stubbed.keys
         ALL.each do |external|
           target = external.target
@@ -70,9 +70,11 @@ module Understudy
       def retired?(feature)
         return false unless feature
 
-        stem = squeeze(feature.start_with?("/") ? Setup.relative(feature) : feature)
-        last = squeeze(File.basename(feature, ".rb"))
-        named = ALL.select { |external| stem.include?(squeeze(external.path[0])) || squeeze(external.name).include?(last) }
+        stem = squeeze(feature.start_with?('/') ? Setup.relative(feature) : feature)
+        last = squeeze(File.basename(feature, '.rb'))
+        named = ALL.select do |external|
+          stem.include?(squeeze(external.path[0])) || squeeze(external.name).include?(last)
+        end
         named.map { |external| external.target || StandIns.external(external) }.any? { |target| StandIns === target }
       end
 
@@ -82,7 +84,7 @@ module Understudy
       def stand_in_for(scope, name)
         ALL.each do |external|
           index = external.path.index(name)
-          outer = Names.resolve(external.path.first(index).join("::")) if index
+          outer = Names.resolve(external.path.first(index).join('::')) if index
           next unless outer && (index == 0 || outer.equal?(scope)) && !external.target
 
           StandIns.external(external)
@@ -98,7 +100,7 @@ module Understudy
       # @return [Object] the recorded answer, or that of the block, which calls the real one
       def intercept(external, name, args, kwargs, &real)
         call = Call.observing
-        live = real && (Setup.output || Setup["live"])
+        live = real && (Setup.output || Setup['live'])
         return (yield if live || (real && Call.current)) unless call
 
         # Ruby 2.5 cannot tell keywords from a hash that comes last, and a stand-in has no parameters to ask.
@@ -130,7 +132,7 @@ module Understudy
       # @return [Boolean] whether it is one of the external's instances, or an `instance_double` for one
       def instance?(object, target, external)
         (Class === target && target === object) ||
-          Forms::VARIABLE.bind(object).call(:@doubled_module)&.description == external.path.join("::")
+          Forms::VARIABLE.bind(object).call(:@doubled_module)&.description == external.path.join('::')
       end
 
       # Every object has `send` and `open`. They are the external's only where it defines them.
@@ -163,7 +165,7 @@ module Understudy
       # @param name [String]
       # @return [String] its letters and digits, in lower case
       def squeeze(name)
-        name.downcase.delete("^a-z0-9")
+        name.downcase.delete('^a-z0-9')
       end
     end
   end

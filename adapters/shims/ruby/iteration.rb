@@ -54,7 +54,7 @@ module Understudy
     def outcome
       return %("return":{"$opaque":"more than #{LIMIT} items"}) if @endless
 
-      items = %("return":{"$iterator":[#{@items.join(",")}]})
+      items = %("return":{"$iterator":[#{@items.join(',')}]})
       @error ? %(#{items},"error":#{Errors.text(@error)}) : items
     end
 

@@ -88,7 +88,7 @@ module Understudy
       @process = Process.pid
       @unbuffered = unbuffered
       @file = @written = nil
-      @lines = +@loaded.map { |file| loaded_line(file) }.join.force_encoding("UTF-8")
+      @lines = +@loaded.map { |file| loaded_line(file) }.join.force_encoding('UTF-8')
       @unfinished.clear
     end
 
@@ -115,7 +115,7 @@ module Understudy
     def flush
       check_process
       lines = @lines
-      @lines = +""
+      @lines = +''
       lines = lines.byteslice((@file ||= create).syswrite(lines)..-1) until lines.empty?
     rescue SystemCallError, IOError => e
       STDERR.syswrite("understudy: calls were not recorded: #{e.message}\n") # rubocop:disable Style/GlobalStdStream
@@ -124,7 +124,7 @@ module Understudy
     # @return [IO]
     def create
       name = "ruby-#{@process}-#{Surroundings::CLOCK.call(Process::CLOCK_REALTIME, :nanosecond)}.jsonl"
-      IO.new(IO.sysopen("#{Setup.output}/#{name}", "a"), "ab")
+      IO.new(IO.sysopen("#{Setup.output}/#{name}", 'a'), 'ab')
     end
   end
 end

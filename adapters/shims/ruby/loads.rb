@@ -23,7 +23,7 @@ module Understudy
       def around(feature, unlisted)
         loaded = yield
       rescue LoadError => e
-        raise if Setup.output || Setup["externals"].empty? || !Externals.retired?(e.path)
+        raise if Setup.output || Setup['externals'].empty? || !Externals.retired?(e.path)
 
         true
       else
@@ -45,7 +45,7 @@ module Understudy
     def require_relative(feature)
       from = caller_locations(1, 1).first
       base = from.absolute_path || from.path
-      raise LoadError, "cannot infer basepath" if base.start_with?("(eval")
+      raise LoadError, 'cannot infer basepath' if base.start_with?('(eval')
 
       path = File.expand_path(feature, File.dirname(base))
       Loads.around(path, false) { super(path) }

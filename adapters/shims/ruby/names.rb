@@ -29,7 +29,7 @@ module Understudy
       # @return [String, nil]
       def of(mod)
         name = BORROWED[mod] || NAME.bind(mod).call
-        name unless name&.start_with?("#")
+        name unless name&.start_with?('#')
       end
 
       # @param path [String] names with "." or "::" between them
@@ -50,7 +50,7 @@ module Understudy
       # @return [String, nil] its source file, unless it is part of the interpreter or an extension
       def source_of(method)
         file, = method.source_location
-        file unless file&.start_with?("<internal:")
+        file unless file&.start_with?('<internal:')
       end
 
       private

@@ -14,9 +14,9 @@ module Understudy
     # @param operation [Subject::Operation]
     def initialize(subject, operation)
       @subject = subject
-      @head = %({"subject":#{Strings.text(subject.name)},"op":#{Strings.text(operation.op)}).freeze
+      @head = %({"subject":#{Strings.text(subject.name)},"op":#{Strings.text(operation.op)})
       @kind = operation.receiver ? :function : :method
-      @kind = operation.name if operation.op == "$new"
+      @kind = operation.name if operation.op == '$new'
     end
   end
 

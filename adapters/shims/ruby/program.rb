@@ -13,21 +13,21 @@ module Understudy
       @constants = Object.constants
       Surroundings.start
       Loads.watch { Surroundings.refresh }
-      Setup["require"].each { |entry| entry.start_with?("/") ? load_file(entry) : load_library(entry) }
+      Setup['require'].each { |entry| entry.start_with?('/') ? load_file(entry) : load_library(entry) }
       Surroundings.refresh
       Subject.all.each(&:find_target)
     rescue Exception => e
-      place = Errors.place(e)&.join(":")
-      @failure = Errors.text(Errors.build(e.class, [*place, Errors.message(e)].join(": ")))
+      place = Errors.place(e)&.join(':')
+      @failure = Errors.text(Errors.build(e.class, [*place, Errors.message(e)].join(': ')))
     end
 
     # @return [Hash]
     def description
       {
-        "protocol" => 1, "language" => "ruby", "runtime" => RUBY_VERSION, "keywords" => true, "observes" => true,
-        "names" => functions.merge(constants),
-        "subjects" => Subject.all.map { |subject| [subject.name, describe(subject)] }.to_h,
-        "files" => Setup.files
+        'protocol' => 1, 'language' => 'ruby', 'runtime' => RUBY_VERSION, 'keywords' => true, 'observes' => true,
+        'names' => functions.merge(constants),
+        'subjects' => Subject.all.map { |subject| [subject.name, describe(subject)] }.to_h,
+        'files' => Setup.files
       }
     end
 
@@ -37,16 +37,16 @@ module Understudy
     # @param file [String]
     # @return [void]
     def load_file(file)
-      libraries = [file[%r{\A.*/lib(?=/)}], File.join(Setup["root"], "lib")].compact.uniq
+      libraries = [file[%r{\A.*/lib(?=/)}], File.join(Setup['root'], 'lib')].compact.uniq
       $LOAD_PATH.unshift(*libraries.select { |folder| File.directory?(folder) } - $LOAD_PATH)
       $LOAD_PATH.push(File.dirname(file))
-      file.end_with?(".rb", ".so") ? require(Setup.real(file)) : load(file)
+      file.end_with?('.rb', '.so') ? require(Setup.real(file)) : load(file)
     end
 
     # @param name [String]
     # @return [void]
     def load_library(name)
-      $LOAD_PATH.push(File.join(Setup["root"], "lib"))
+      $LOAD_PATH.push(File.join(Setup['root'], 'lib'))
       require name
       file = $LOADED_FEATURES.find { |feature| feature.include?(name) && Setup.entry_for(feature) == name }
       Setup.files << Setup.real(file) if file
@@ -54,7 +54,7 @@ module Understudy
 
     # @return [Hash{String => String}]
     def functions
-      Subject.new("", "state" => []).offered.map { |operation| [operation.op, "function"] }.to_h
+      Subject.new('', 'state' => []).offered.map { |operation| [operation.op, 'function'] }.to_h
     end
 
     # Ruby 2.5 does not know where a constant was defined, so the source is searched for the names.
@@ -66,14 +66,14 @@ module Understudy
         name = names.compact.first
         next unless Object.const_defined?(name) && (indent.empty? || !@constants.include?(name.to_sym))
 
-        kinds[name] = Class === Object.const_get(name) ? "class" : "object"
+        kinds[name] = Class === Object.const_get(name) ? 'class' : 'object'
       end
     end
 
     # @param feature [String]
     # @return [Boolean]
     def own?(feature)
-      (!Setup.installed?(feature) || feature.start_with?(*Setup.files.map { |file| file.chomp(".rb") })) &&
+      (!Setup.installed?(feature) || feature.start_with?(*Setup.files.map { |file| file.chomp('.rb') })) &&
         Setup.own?(feature)
     end
 
@@ -86,7 +86,7 @@ module Understudy
         positional = operation.definition.parameters.select { |kind, _| %i[req opt].include?(kind) }
         [operation.op, positional.each_with_index.map { |(_, name), index| (name || "arg#{index}").to_s }]
       end
-      { "kind" => Class === subject.target ? "class" : "functions", "operations" => operations.to_h }
+      { 'kind' => Class === subject.target ? 'class' : 'functions', 'operations' => operations.to_h }
     end
   end
 end

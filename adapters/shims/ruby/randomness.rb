@@ -27,7 +27,7 @@ module Understudy
     def kernel_rand
       limit = @args[0]
       limit = limit.to_i.abs if Numeric === limit
-      draw(limit == 0 || limit == false ? nil : limit)
+      draw([0, false].include?(limit) ? nil : limit)
     end
 
     # Random.rand, and the random_number methods.
@@ -53,7 +53,7 @@ module Understudy
     def generator
       return @real.call unless @args.empty?
 
-      @real.call([@reads.entropy(16) { Random.urandom(16) }.unpack1("H*").hex])
+      @real.call([@reads.entropy(16) { Random.urandom(16) }.unpack1('H*').hex])
     end
 
     # Array#sample, #shuffle and #shuffle!.
@@ -70,20 +70,20 @@ module Understudy
     # @param generator [Object]
     # @return [Boolean]
     def shared?(generator)
-      Random.equal?(generator) || (Module === generator && Names.of(generator) == "SecureRandom") ||
-        (RUBY_VERSION < "3" && Random::DEFAULT.equal?(generator))
+      Random.equal?(generator) || (Module === generator && Names.of(generator) == 'SecureRandom') ||
+        (RUBY_VERSION < '3' && Random::DEFAULT.equal?(generator))
     end
 
     # @param limit [Numeric, Range, nil]
     # @return [Numeric, nil]
     def draw(limit)
       low, width = span(limit)
-      return @real.call if @reads.seeded || !width || !(width > 0) || @args.size > 1
+      return @real.call if @reads.seeded || !width&.positive? || @args.size > 1
 
       answer = @reads.draw
       return low + (Integer === width ? (answer.to_r * width).floor : answer * width) if answer
 
-      @real.call.tap { |number| @reads.fresh("random", share(number, low, width)) }
+      @real.call.tap { |number| @reads.fresh('random', share(number, low, width)) }
     end
 
     # @param limit [Numeric, Range, nil]
@@ -93,7 +93,9 @@ module Understudy
       return unless Range === limit && limit.begin.respond_to?(:-) && limit.end.respond_to?(:-)
 
       width = limit.end - limit.begin
-      [limit.begin, Integer === width && !limit.exclude_end? ? width + 1 : width] if Integer === width || Float === width
+      return unless Integer === width || Float === width
+
+      [limit.begin, Integer === width && !limit.exclude_end? ? width + 1 : width]
     end
 
     # @param number [Object]
@@ -102,7 +104,8 @@ module Understudy
     # @return [Float] the draw that gives the number again
     def share(number, low, width)
       guess = Integer === width ? Rational((2 * (number - low)) + 1, 2 * width).to_f : (number - low) / width
-      exact = [guess, guess.prev_float, guess.next_float].find { |draw| low + (draw * width) == number } if Float === width
+      near = Float === width ? [guess, guess.prev_float, guess.next_float] : []
+      exact = near.find { |draw| low + (draw * width) == number }
       (exact || guess).clamp(0.0, 1.0.prev_float)
     end
   end

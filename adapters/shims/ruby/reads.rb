@@ -19,32 +19,32 @@ module Understudy
 
     # @return [Integer] microseconds since 1970
     def clock
-      answer = given("clock") || @given["clock"]&.last
-      answer ? note("clock", Decoder.value(answer)) : fresh("clock", next_microsecond)
+      answer = given('clock') || @given['clock']&.last
+      answer ? note('clock', Decoder.value(answer)) : fresh('clock', next_microsecond)
     end
 
     # @param moment [Time, Date, Object] what a test's stub gave as the present
     # @return [Object] the same
     def stubbed(moment)
       time = Time === moment || !moment.respond_to?(:to_time) ? moment : moment.to_time
-      fresh("clock", (time.to_r * 1_000_000).floor) if Time === time
+      fresh('clock', (time.to_r * 1_000_000).floor) if Time === time
       moment
     end
 
     # @return [Numeric, nil] the request's next draw
     def draw
-      answer = given("random")
-      note("random", answer) if answer
+      answer = given('random')
+      note('random', answer) if answer
     end
 
     # @param size [Integer]
     # @yieldreturn [String] that many real random bytes
     # @return [String]
     def entropy(size)
-      answer = given("entropy")
-      return [note("entropy", answer)].pack("H*") if answer&.size == size * 2
+      answer = given('entropy')
+      return [note('entropy', answer)].pack('H*') if answer&.size == size * 2
 
-      yield.tap { |bytes| fresh("entropy", bytes.unpack1("H*")) }
+      yield.tap { |bytes| fresh('entropy', bytes.unpack1('H*')) }
     end
 
     # Notes a read that the request did not answer.

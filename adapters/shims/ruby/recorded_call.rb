@@ -89,15 +89,18 @@ module Understudy
       @before = {}
       texts = @args.each_with_index.map { |arg, index| @before[index] = safely { encoder.incoming(arg) } }
       texts << %({"$block":#{Callbacks.enrol(block)}}) if block
-      @input = %(,"args":[#{texts.join(",")}]#{keywords if @kwargs})
+      @input = %(,"args":[#{texts.join(',')}]#{keywords if @kwargs})
     end
 
     # @return [String]
     def keywords
       return ',"kwargs":{"**":{"$opaque":"keywords that are no symbols"}}' unless @kwargs.keys.all?(Symbol)
 
-      texts = @kwargs.map { |name, arg| "#{Strings.readable(name.to_s)}:#{@before[name] = safely { encoder.incoming(arg) }}" }
-      %(,"kwargs":{#{texts.join(",")}})
+      texts = @kwargs.map do |name, arg|
+        @before[name] = safely { encoder.incoming(arg) }
+        "#{Strings.readable(name.to_s)}:#{@before[name]}"
+      end
+      %(,"kwargs":{#{texts.join(',')}})
     end
 
     # @param block [Proc, nil]
@@ -137,7 +140,7 @@ module Understudy
 
     # @return [String] the members `changed` and `self`
     def effects
-      out = +""
+      out = +''
       write_changes(@before, @args, @kwargs, out)
       write_state(@receiver, @route.subject.state, out) if @receiver && !@route.subject.state.empty?
       out
@@ -151,7 +154,7 @@ module Understudy
       line = +"#{@route.head}#{%(,"on":#{@on}) if @on}#{@input},#{outcome}#{effects}"
       write_events(line) if eventful
       line << %(,"take":#{@iteration.taken}) if @iteration
-      line << %(,"binds":[#{encoder.bound.join(",")}]) if encoder.bound
+      line << %(,"binds":[#{encoder.bound.join(',')}]) if encoder.bound
       line << %(,"n":#{@number}) if @on || encoder.referred || @route.subject.stateful?
       Recorder.journal.call(line << "}\n", @test)
     end

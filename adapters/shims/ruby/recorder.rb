@@ -1,17 +1,17 @@
 # frozen_string_literal: true
 
-require_relative "journal"
-require_relative "operation_site"
-require_relative "recorded_call"
+require_relative 'journal'
+require_relative 'operation_site'
+require_relative 'recorded_call'
 
 module Understudy
   # Watches a driver's process load the legacy, and wraps the subjects' operations as they appear.
   module Recorder
     # For each test framework, the method that runs one test, and that test's name.
     RUNNERS = {
-      "RSpec::Core::Example" => ->(test) { "#{test.location.delete_prefix("./")} #{test.full_description}".strip },
-      "Minitest::Test" => ->(test) { "#{test.class}##{test.name}" },
-      "Test::Unit::TestCase" => ->(test) { "#{test.class}##{test.method_name}" }
+      'RSpec::Core::Example' => ->(test) { "#{test.location.delete_prefix('./')} #{test.full_description}".strip },
+      'Minitest::Test' => ->(test) { "#{test.class}##{test.name}" },
+      'Test::Unit::TestCase' => ->(test) { "#{test.class}##{test.method_name}" }
     }.freeze
     STUB = %r{/(rspec/mocks/|minitest/mock\.rb|mocha/)}.freeze
 
@@ -87,7 +87,7 @@ module Understudy
       # @param path [String]
       # @return [String, nil] the file that `load` read
       def locate(path)
-        folders = path.start_with?(".", "/") ? ["."] : [*$LOAD_PATH, "."]
+        folders = path.start_with?('.', '/') ? ['.'] : [*$LOAD_PATH, '.']
         folders.map { |folder| File.expand_path(path, folder) }.find { |file| File.file?(file) }
       end
 
@@ -96,7 +96,7 @@ module Understudy
       def activate(file)
         entry = Setup.entry_for(file)
         Setup.files << Setup.real(file) unless Setup.required?(file)
-        @journal.loaded(entry.start_with?("/") ? entry : Setup.real(file))
+        @journal.loaded(entry.start_with?('/') ? entry : Setup.real(file))
         return if @active
 
         @active = true
@@ -119,7 +119,7 @@ module Understudy
       # Calls that the legacy makes while it loads will be made again whenever it is loaded, so they are no examples.
       # @return [Boolean]
       def loading?
-        caller_locations.any? { |frame| frame.label == "<top (required)>" && Setup.required?(frame.absolute_path) }
+        caller_locations.any? { |frame| frame.label == '<top (required)>' && Setup.required?(frame.absolute_path) }
       end
 
       # @param runner [Class, nil]
@@ -156,7 +156,9 @@ module Understudy
         # The user's own methods are wrapped where they are defined, and those of Ruby and of gems only for the target.
         home = Setup.own?(source) && Names.method_in(method.owner, operation.name) ? method.owner : operation.holder
         OperationSite.wrap(home, operation.name, :subject)&.add(route, operation.receiver, subject.target)
-        OperationSite.wrap(subject.target, operation.name, :subject)&.default = route if mixin?(operation, subject.target)
+        return unless mixin?(operation, subject.target)
+
+        OperationSite.wrap(subject.target, operation.name, :subject)&.default = route
       end
 
       # @param operation [Subject::Operation]

@@ -2,8 +2,8 @@
 
 # Serves a Ruby program over the protocol, as docs/shims.md describes.
 
-require_relative "understudy"
-require_relative "channel"
-require_relative "server"
+require_relative 'understudy'
+require_relative 'channel'
+require_relative 'server'
 
 Understudy::Server.new(Understudy::Channel.new).run

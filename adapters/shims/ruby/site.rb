@@ -102,9 +102,9 @@ module Understudy
       source = "def #{wrapper_name}(#{signature.declaration}); " \
                "::Understudy::Site::ALL[#{@number}].call(self, #{signature.arguments}); end"
       holder = Module.new
-      holder.module_eval(source, *(@original.source_location || ["<internal:understudy>", 1]))
+      holder.module_eval(source, *(@original.source_location || ['<internal:understudy>', 1]))
       # Before 3.1, and for C methods, the parameters do not show whether a splat passes keywords on.
-      hidden = signature.bare_splat? && (RUBY_VERSION < "3.1" || !Names.source_of(@original))
+      hidden = signature.bare_splat? && (RUBY_VERSION < '3.1' || !Names.source_of(@original))
       holder.__send__(:ruby2_keywords, wrapper_name) if hidden && holder.respond_to?(:ruby2_keywords, true)
       holder.instance_method(wrapper_name)
     end
@@ -112,8 +112,8 @@ module Understudy
     # The source text that declares a method's parameters again, and passes them on.
     class Signature
       DECLARATIONS = {
-        req: "%s", opt: "%s = ::Understudy::Site::UNSET", rest: "*%s", keyreq: "%s:",
-        key: "%s: ::Understudy::Site::UNSET", keyrest: "**%s", nokey: "**nil%.0s", block: "&%s"
+        req: '%s', opt: '%s = ::Understudy::Site::UNSET', rest: '*%s', keyreq: '%s:',
+        key: '%s: ::Understudy::Site::UNSET', keyrest: '**%s', nokey: '**nil%.0s', block: '&%s'
       }.freeze
 
       # @param parameters [Array<Array>] as Method#parameters gives them
@@ -127,12 +127,12 @@ module Understudy
 
       # @return [String]
       def declaration
-        @parameters.map { |kind, name| format(DECLARATIONS[kind], name) }.join(", ")
+        @parameters.map { |kind, name| format(DECLARATIONS[kind], name) }.join(', ')
       end
 
       # @return [String] the positional arguments, the keyword arguments and the block
       def arguments
-        args = "[#{of(:req, :opt, :rest).map { |kind, name| kind == :rest ? "*#{name}" : name }.join(", ")}]"
+        args = "[#{of(:req, :opt, :rest).map { |kind, name| kind == :rest ? "*#{name}" : name }.join(', ')}]"
         "#{of(:opt).empty? ? args : "::Understudy::Site.given(#{args})"}, #{keywords}, #{of(:block)[0][1]}"
       end
 
@@ -155,7 +155,7 @@ module Understudy
         pairs = of(:keyreq, :key, :keyrest).map do |kind, name|
           kind == :keyrest ? "**#{name}" : "#{name}: ::Kernel.binding.local_variable_get(:#{name})"
         end
-        pairs.empty? ? "nil" : "::Understudy::Site.named({ #{pairs.join(", ")} })"
+        pairs.empty? ? 'nil' : "::Understudy::Site.named({ #{pairs.join(', ')} })"
       end
     end
   end

@@ -29,8 +29,8 @@ module Understudy
       # @param name [String]
       # @return [Class] the one that `rescue` finds under that name, if it lies in a retired external
       def error_class(name)
-        outer, _, last = name.rpartition("::")
-        Externals.stand_in_for(Object, name[/\A\w*/]) unless Setup["externals"].empty?
+        outer, _, last = name.rpartition('::')
+        Externals.stand_in_for(Object, name[/\A\w*/]) unless Setup['externals'].empty?
         scope = Names.resolve(outer) if outer.match?(/\A[[:upper:]]/)
         self === scope && !scope.const_defined?(last, false) ? scope.const_missing(last) : borrow(name, StandardError)
       end
@@ -70,9 +70,10 @@ module Understudy
     # @param name [Symbol]
     # @return [Module] another external, or else an error class, since `rescue` is what names most others
     def const_missing(name)
-      Externals.stand_in_for(self, name.to_s) || const_set(name, Class.new(StandardError).extend(StandIns)).tap do |type|
-        Names::BORROWED[type] = type.name
-      end
+      external = Externals.stand_in_for(self, name.to_s)
+      return external if external
+
+      const_set(name, Class.new(StandardError).extend(StandIns)).tap { |type| Names::BORROWED[type] = type.name }
     end
   end
 end

@@ -3,8 +3,8 @@
 module Understudy
   # The JSON of Ruby's strings, which are bytes with an encoding that they need not be valid in.
   module Strings
-    ESCAPES = (0..31).map { |code| [code.chr, format("\\u%04x", code)] }.to_h.merge(
-      '"' => '\"', "\\" => "\\\\", "\b" => "\\b", "\f" => "\\f", "\n" => "\\n", "\r" => "\\r", "\t" => "\\t"
+    ESCAPES = (0..31).map { |code| [code.chr, format('\\u%04x', code)] }.to_h.merge(
+      '"' => '\"', '\\' => '\\\\', "\b" => '\\b', "\f" => '\\f', "\n" => '\\n', "\r" => '\\r', "\t" => '\\t'
     ).freeze
     # What String#dump, which is far quicker than gsub, escapes in another way than JSON does.
     UNLIKE_DUMP = /[^ -~\t\n\r]|#[{$@]/.freeze
@@ -38,14 +38,14 @@ module Understudy
       # @param string [String]
       # @return [String] a JSON string in any case, with stray bytes spelt out
       def readable(string)
-        text(String.new(string).force_encoding("UTF-8").scrub { |bytes| bytes.b.dump[1..-2] })
+        text(String.new(string).force_encoding('UTF-8').scrub { |bytes| bytes.b.dump[1..-2] })
       end
 
       # @param units [Array<Integer>] UTF-16
       # @return [String] UTF-8, in which a lone surrogate takes three bytes
       def from_utf16(units)
         groups = units.chunk_while { |high, low| high >> 10 == 0x36 && low >> 10 == 0x37 }
-        groups.map { |high, low| low ? 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff) : high }.pack("U*")
+        groups.map { |high, low| low ? 0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff) : high }.pack('U*')
       end
 
       private
@@ -53,9 +53,9 @@ module Understudy
       # @param string [String]
       # @return [String]
       def tagged(string)
-        return %({"$utf16":[#{utf16(string).join(",")}]}) if lone_surrogates?(string)
+        return %({"$utf16":[#{utf16(string).join(',')}]}) if lone_surrogates?(string)
 
-        bytes = %({"$bytes":"#{[string].pack("m0")}"})
+        bytes = %({"$bytes":"#{[string].pack('m0')}"})
         string.encoding == Encoding::BINARY ? bytes : %({"$typed":["#{string.encoding.name}",#{bytes}]})
       end
 
@@ -63,13 +63,13 @@ module Understudy
       # @return [Boolean] whether nothing else keeps it from being UTF-8
       def lone_surrogates?(string)
         string.encoding == Encoding::UTF_8 && !SPLIT_PAIR.match?(string.b) &&
-          string.b.gsub(SURROGATE, "?").force_encoding("UTF-8").valid_encoding?
+          string.b.gsub(SURROGATE, '?').force_encoding('UTF-8').valid_encoding?
       end
 
       # @param string [String]
       # @return [Array<Integer>]
       def utf16(string)
-        string.unpack("U*").flat_map { |code| code > 0xffff ? [0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff)] : code }
+        string.unpack('U*').flat_map { |code| code > 0xffff ? [0xd7c0 + (code >> 10), 0xdc00 + (code & 0x3ff)] : code }
       end
     end
   end

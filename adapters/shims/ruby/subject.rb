@@ -18,14 +18,14 @@ module Understudy
 
     # @return [Array<Subject>]
     def self.all
-      @all ||= Setup["subjects"].map { |name, settings| new(name, settings) }
+      @all ||= Setup['subjects'].map { |name, settings| new(name, settings) }
     end
 
     # @param name [String]
     # @param settings [Hash]
     def initialize(name, settings)
       @name = name
-      @path, @listed, @state, @stateful = settings.values_at("target", "operations", "state", "stateful")
+      @path, @listed, @state, @stateful = settings.values_at('target', 'operations', 'state', 'stateful')
       @target = nil
     end
 
@@ -76,9 +76,9 @@ module Understudy
     def constructor
       return [] unless Class === target
 
-      custom = Operation.new("$new", target.singleton_class, :new, target)
+      custom = Operation.new('$new', target.singleton_class, :new, target)
       own = Names.method_in(custom.holder, :new)
-      [own && Names.source_of(own) ? custom : Operation.new("$new", target, :initialize, nil)]
+      [own && Names.source_of(own) ? custom : Operation.new('$new', target, :initialize, nil)]
     end
 
     # @return [Array<Operation>]
@@ -119,7 +119,7 @@ module Understudy
     # @return [Boolean] whether the target defines it, or inherits it from the user's code
     def users?(method, holder)
       source = Names.source_of(method)
-      return holder <= Struct && holder.members.include?(method.name.to_s.chomp("=").to_sym) if !source && struct?
+      return holder <= Struct && holder.members.include?(method.name.to_s.chomp('=').to_sym) if !source && struct?
 
       [holder, target].any? { |mod| method.owner.equal?(mod) } ||
         (source && (Setup.own?(source) || !Setup.installed?(Setup.real(source))))

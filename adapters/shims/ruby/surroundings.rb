@@ -8,7 +8,7 @@ module Understudy
       nil => 1e6, float_second: 1e6, float_millisecond: 1e3, float_microsecond: 1.0,
       second: 1_000_000, millisecond: 1000, microsecond: 1, nanosecond: 1r / 1000
     }.freeze
-    EXTERNALS = !Setup["externals"].empty?
+    EXTERNALS = !Setup['externals'].empty?
 
     # Extends the classes that tell the time, to notice when a test stubs them.
     module Stubbed

@@ -13,9 +13,13 @@ module Understudy
         digits = (0..fraction.denominator.bit_length).find { |count| (10**count) % fraction.denominator == 0 }
         return unless digits
 
-        decimals = ".#{(fraction * (10**digits)).to_i.to_s.rjust(digits, "0")}" if digits > 0
-        zone = time.utc? ? "Z" : time.strftime(time.utc_offset % 60 == 0 ? "%:z" : "%::z")
-        "#{time.strftime("%Y-%m-%dT%H:%M:%S")}#{decimals}#{zone}"
+        decimals = ".#{(fraction * (10**digits)).to_i.to_s.rjust(digits, '0')}" if digits > 0
+        zone = if time.utc?
+                 'Z'
+               else
+                 time.strftime(time.utc_offset % 60 == 0 ? '%:z' : '%::z')
+               end
+        "#{time.strftime('%Y-%m-%dT%H:%M:%S')}#{decimals}#{zone}"
       end
 
       # @param text [String]
@@ -28,7 +32,7 @@ module Understudy
         fields = [*fields.map(&:to_i), second.to_r]
         return Time.local(*fields) unless zone
 
-        zone == "Z" ? Time.utc(*fields) : localize(Time.new(*fields, zone))
+        zone == 'Z' ? Time.utc(*fields) : localize(Time.new(*fields, zone))
       end
 
       # The text does not say whether a time was local. One at the local offset most likely was.
@@ -48,7 +52,7 @@ module Understudy
       # @param time [Time]
       # @return [DateTime]
       def to_date_time(time)
-        require "date"
+        require 'date'
         DateTime.new(time.year, time.mon, time.day, time.hour, time.min, time.sec + time.subsec,
                      Rational(time.utc_offset, 86_400), Date::GREGORIAN).new_start
       end
@@ -58,7 +62,7 @@ module Understudy
       # @param fields [Array<Integer>] in the Gregorian calendar, also before 1582
       # @return [Date]
       def date(fields)
-        require "date"
+        require 'date'
         Date.new(*fields, Date::GREGORIAN).new_start
       end
     end

@@ -3,19 +3,19 @@
 # The parts that serving and recording share. Those that most calls do without are loaded on first use.
 module Understudy
   {
-    Callbacks: "callbacks", Coverage: "coverage", Decoder: "decoder", Errors: "errors", Externals: "externals",
-    Forms: "forms", Iteration: "iteration", Randomness: "randomness", Reads: "reads", StandIns: "stand_ins",
-    Strings: "strings", Times: "times"
+    Callbacks: 'callbacks', Coverage: 'coverage', Decoder: 'decoder', Errors: 'errors', Externals: 'externals',
+    Forms: 'forms', Iteration: 'iteration', Randomness: 'randomness', Reads: 'reads', StandIns: 'stand_ins',
+    Strings: 'strings', Times: 'times'
   }.each { |name, file| autoload name, File.join(__dir__, "#{file}.rb") }
 end
 
-require_relative "setup"
-require_relative "names"
-require_relative "subject"
-require_relative "handles"
-require_relative "encoder"
-require_relative "call"
-require_relative "site"
-require_relative "loads"
-require_relative "printing"
-require_relative "surroundings"
+require_relative 'setup'
+require_relative 'names'
+require_relative 'subject'
+require_relative 'handles'
+require_relative 'encoder'
+require_relative 'call'
+require_relative 'site'
+require_relative 'loads'
+require_relative 'printing'
+require_relative 'surroundings'
