@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/embedded.hpp"
+#include "adapters/java.hpp"
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
 
@@ -61,6 +62,7 @@ const std::vector<Language>& languages() {
       {{"python", "python2", "python3"}, {".py"}, "python", python},
       {{"ruby"}, {".rb"}, "ruby", ruby},
       {{"javascript", "typescript", "node"}, {".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"}, "node", javascript},
+      {{"java"}, {".java", ".class", ".jar"}, "", prepare_java},
   };
   return all;
 }

@@ -43,6 +43,12 @@ bool coarsen_clock(Example& example) {
   return changed;
 }
 
+// A shim that could not make a call says so with an error, which is not the legacy's behaviour.
+size_t first_refused(const Run& run) {
+  const auto refused = [](const Record& extras) { return find(extras, "refused") != nullptr; };
+  return std::ranges::find_if(run.extras, refused) - run.extras.begin();
+}
+
 }  // namespace
 
 void GapList::add(Gap gap) {
@@ -62,7 +68,7 @@ std::vector<Gap> GapList::sorted() const {
 }
 
 size_t adopt(Example& example, Run& run) {
-  const size_t finished = run.seen.size() - (run.failed() ? 1 : 0);
+  const size_t finished = std::min(run.seen.size() - (run.failed() ? 1 : 0), first_refused(run));
   for (size_t i = 0; i < finished; ++i) {
     Step& step = example.steps[i];
     step.seen = std::move(run.seen[i]);
@@ -112,6 +118,11 @@ void Intake::take(Example example, Run run, size_t thread, bool final) {
     gaps_.add({"legacy_failure", example.steps[last].call.name(), "",
                "on " + abridged(to_json(shown_part.steps[last].call.args), 120) + " the legacy " + how +
                    "; this is not enforced"});
+  }
+  if (const size_t refused = first_refused(run); refused < run.extras.size()) {
+    gaps_.add({"refused", example.steps[refused].call.name(), "",
+               "calls were left out, because they could not be made: " +
+                   to_json(Value(run.seen[refused])["error"]["message"])});
   }
   example.steps.resize(adopt(example, run));
   final ? store(example, thread) : take(std::move(example), thread);
