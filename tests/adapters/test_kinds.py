@@ -96,3 +96,13 @@ def test_a_program_s_files_stay_in_its_folder(project):
     project.boundary("legacy: {program: [cat]}\nsubjects: {Tool: }")
     project.write("inputs.jsonl", '{"op": "run", "args": [{"files": {"../out": "x"}}]}')
     assert "inside its folder" in project.run("record", "--inputs", "inputs.jsonl", status=2).stderr
+
+
+def test_a_program_s_text_gets_a_line_diff_and_its_bytes_a_hex_diff(project):
+    project.write("old.sh", r"printf 'one\ntwo\nthree\n'; printf 'A\377\001' > out.bin")
+    project.write("new.sh", project.read("old.sh").replace("two", "2").replace("001", "002"))
+    project.boundary("legacy: {program: [sh, old.sh]}\nsubjects: {Tool: }")
+    project.adapter("replacement: {program: [sh, new.sh]}")
+    project.freeze("--explore", 0, inputs=[{"op": "run", "args": [{}]}])
+    lines = [" ".join(line.split()) for line in project.run("verify", status=1).stdout.splitlines()]
+    assert {"1 | one", "- 2 | two", "+ 2 | 2", "- 000000 | 41 ff 01 |A..|", "+ 000000 | 41 ff 02 |A..|"} <= set(lines)
