@@ -19,6 +19,7 @@ ENVIRONMENT["PATH"] = "/usr/bin:" + ENVIRONMENT["PATH"]
 class Measured:
     seconds: float
     megabytes: float  # the peak of the largest process
+    cpu_seconds: float  # of all its processes
 
 
 def measure(command: Sequence[str], folder: Path, stdin: Optional[Path] = None, runs: int = 1,
@@ -30,7 +31,8 @@ def measure(command: Sequence[str], folder: Path, stdin: Optional[Path] = None, 
             began = time.perf_counter()
             child = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdin=source, stdout=output, stderr=output)
             _, ended, usage = os.wait4(child.pid, 0)
-            results.append(Measured(time.perf_counter() - began, usage.ru_maxrss / 1024))
+            results.append(Measured(time.perf_counter() - began, usage.ru_maxrss / 1024,
+                                    usage.ru_utime + usage.ru_stime))
             child.returncode = os.waitstatus_to_exitcode(ended)
             if child.returncode != status:
                 output.seek(0)
