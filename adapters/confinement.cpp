@@ -98,7 +98,7 @@ void drop_privileges() {
   require(syscall(SYS_capset, &header, held.data()) == 0, "capset");
 }
 
-Descriptor filter_calls() {
+std::vector<sock_filter> compiled_filter() {
   const std::unique_ptr<void, void (*)(void*)> filter(seccomp_init(SCMP_ACT_ALLOW), seccomp_release);
   const auto add = [&](uint32_t action, int number, std::vector<scmp_arg_cmp> tests = {}) {
     // A call that this processor does not have needs no rule.
@@ -126,9 +126,17 @@ Descriptor filter_calls() {
   // libseccomp keeps one listener for the whole process, and each group needs its own; so it only compiles the filter.
   const Descriptor compiled(memfd_create("filter", MFD_CLOEXEC));
   require(seccomp_export_bpf(filter.get(), compiled.get()) == 0, "seccomp could not compile its filter");
-  std::array<sock_filter, BPF_MAXINSNS> code{};
-  const ssize_t size = pread(compiled.get(), code.data(), sizeof code, 0);
-  const sock_fprog program{static_cast<unsigned short>(size / sizeof code[0]), code.data()};
+  std::vector<sock_filter> code(BPF_MAXINSNS);
+  const ssize_t size = pread(compiled.get(), code.data(), code.size() * sizeof code[0], 0);
+  require(size > 0, "seccomp could not compile its filter");
+  code.resize(size / sizeof code[0]);
+  return code;
+}
+
+Descriptor filter_calls() {
+  // Once, since a `program:` is confined anew for each call.
+  static std::vector<sock_filter> code = compiled_filter();
+  const sock_fprog program{static_cast<unsigned short>(code.size()), code.data()};
   Descriptor listener(
       static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &program)));
   require(bool(listener), "seccomp is not available");
