@@ -16,7 +16,7 @@ include(cmake/grammars.cmake)
 # A layer is a folder, and includes only the layers that it names, which stand above it.
 layer(bundles PRIVATE yaml-cpp::static crypto::static re2::static)
 layer(reports PUBLIC bundles PRIVATE tinyxml2::tinyxml2)
-layer(adapters PUBLIC reports PRIVATE seccomp::static)
+layer(adapters PUBLIC reports PRIVATE seccomp::static dw::static elf::static z::static)
 layer(sources PUBLIC bundles PRIVATE grammars)
 layer(search PUBLIC adapters sources PRIVATE rapidcheck::static)
 layer(record PUBLIC search PRIVATE seccomp::static)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/c/prepare.hpp"
 #include "adapters/embedded.hpp"
 #include "adapters/java.hpp"
 #include "bundles/error.hpp"
@@ -63,6 +64,7 @@ const std::vector<Language>& languages() {
       {{"ruby"}, {".rb"}, "ruby", ruby},
       {{"javascript", "typescript", "node"}, {".js", ".cjs", ".mjs", ".ts", ".cts", ".mts"}, "node", javascript},
       {{"java"}, {".java", ".class", ".jar"}, "", prepare_java},
+      {{"c"}, {".c", ".h"}, "", c::prepare},
   };
   return all;
 }

@@ -87,6 +87,13 @@ inline bool is_utf8(std::string_view text) {
   return true;
 }
 
+inline bool is_tag(const std::string& key) {
+  constexpr std::string_view kTags =
+      "$int $float $bigint $decimal $rational $bytes $utf16 $unicode $symbol $undefined $time $tuple $set $map "
+      "$symbols $record $typed $object $ref $callback $block $iterator $opaque ";
+  return key[0] == '$' && key.find(' ') == key.npos && kTags.find(key + ' ') != kTags.npos;
+}
+
 inline void write(std::string& out, const Value& value) {
   if (value.kind == Value::String && !is_utf8(value.text)) {
     out.append(R"({"$bytes":")").append(regrouped(value.text, 8, 6)).append("\"}");
@@ -105,7 +112,7 @@ inline void write(std::string& out, const Value& value) {
     write(out.append("{\"").append(value.text).append("\":"), value.items.at(0));
     out += '}';
   } else {
-    bool pairs = value.keys.size() == 1 && value.keys[0][0] == '$';
+    bool pairs = value.keys.size() == 1 && is_tag(value.keys[0]);
     for (const std::string& key : value.keys) pairs = pairs || !is_utf8(key);
     out += pairs ? R"({"$map":[)" : value.kind == Value::List ? "[" : "{";
     for (size_t i = 0; i < value.items.size(); ++i) {
@@ -124,7 +131,7 @@ inline std::string json(const Value& value) {
   return out;
 }
 
-// Reads JSON as understudy writes it, which is without spaces or escaped surrogates.
+// Reads JSON as understudy writes it, which is without escaped surrogates.
 inline Value parse(std::string_view& in) {
   const auto take = [&](size_t count = 1) {
     if (in.size() < count) throw BadCall("the request is not JSON");
@@ -155,7 +162,7 @@ inline Value parse(std::string_view& in) {
       skip(':');
       value.add(std::move(key), parse(in));
     }
-    const std::string tag = value.keys.size() == 1 && value.keys[0][0] == '$' ? value.keys[0] : "";
+    const std::string tag = value.keys.size() == 1 && is_tag(value.keys[0]) ? value.keys[0] : "";
     if (tag == "$bytes") return {Value::String, regrouped(value.items[0].text, 6, 8)};
     if (tag == "$int" || tag == "$float") return {tag == "$int" ? Value::Int : Value::Float, value.items[0].text};
     if (!tag.empty()) return {Value::Tagged, tag, std::move(value.items)};
