@@ -4,9 +4,11 @@
 
 const Module = /** @type {any} */ (require('module'));
 const path = require('path');
+const { isBuiltInModule } = require('./commonjs');
 const { externalsOf, answered } = require('./external_names');
 const frames = require('./frames');
 const { originals, isClass } = require('./functions');
+const { Reach, isFollower } = require('./external_objects');
 const { answer, forward } = require('./outcalls');
 const { replaceFunction } = require('./patch');
 const { setup } = require('./setup');
@@ -24,6 +26,14 @@ const observedModules = new WeakMap();
 /** The externals that a required file holds. */
 const found = new Set();
 
+/** @type {Map<External, Reach>} */
+const reaches = new Map();
+for (const external of setup.externals) {
+  // Node's own modules export their classes, and what they return is shared with all the process.
+  if (isBuiltInModule(splitName(external.target)[0])) continue;
+  reaches.set(external, new Reach(external.operations, (name) => wrapperFor(external, name)));
+}
+
 /** @param {External} external @param {string} operation */
 function wrapperFor(external, operation) {
   const name = `${external.target}.${operation}`;
@@ -33,8 +43,10 @@ function wrapperFor(external, operation) {
     apply(target, receiver, args) {
       const call = frames.observing();
       const real = () => Reflect.apply(target, receiver, args);
-      if (call !== null) return answered ? answer(call, name, args) : forward(call, name, args, real);
-      return answered && !loaderNeedsIt ? standIn([{ external, keys: [] }], []) : real();
+      if (call === null && answered && !loaderNeedsIt) return standIn([{ external, keys: [] }], []);
+      const run = () => call === null ? real() : answered ? answer(call, name, args) : forward(call, name, args, real);
+      const reach = reaches.get(external);
+      return reach ? reach.through(args, run) : run();
     },
   });
 }
@@ -83,9 +95,15 @@ function observeTarget(external, places, place) {
     const { value, box, keys, name } = operation;
     if (typeof value !== 'function') continue;
     const wrap = wrapperFor(external, name);
-    if (!originals.has(value)) replaceFunction(places, operation, wrap(value));
+    if (!originals.has(value) || isFollower(value)) replaceFunction(places, operation, wrap(value));
     slots.guard(holderAt(box, keys), keys[keys.length - 1], wrap);
   }
+}
+
+/** @param {External} external @param {any} box @param {string[]} keys */
+function observeObjects(external, box, keys) {
+  const reach = reaches.get(external);
+  if (reach) reach.within(box, keys);
 }
 
 /** Returns the exports to use in place of the module's. @param {Match[]} matches @param {any} exports */
@@ -103,6 +121,10 @@ function observeModule(matches, exports) {
     const holders = place !== null ? [] : places.filter(({ value, keys: lead }) =>
       isClass(value) || (external.operations !== null && lead.length > 1 && isObject(value)));
     for (const each of [place, ...holders]) observeTarget(external, places, each);
+  }
+  for (const { external, keys } of matches) {
+    const place = keys.length > 0 ? findPlace(topLevel(box, ''), keys) : { keys: ['exports'] };
+    if (place) observeObjects(external, box, place.keys);
   }
   observedModules.set(exports, box.exports).set(box.exports, box.exports);
   if (Module.syncBuiltinESMExports) Module.syncBuiltinESMExports();
@@ -143,6 +165,7 @@ function observeWithin(box, file) {
     if (!place || !isObject(place.value)) continue;
     found.add(external);
     observeTarget(external, places, place);
+    observeObjects(external, box, place.keys);
   }
 }
 

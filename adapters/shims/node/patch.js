@@ -63,4 +63,4 @@ function replaceFunction(places, place, wrapper) {
   }
 }
 
-module.exports = { patch, replaceFunction };
+module.exports = { patch, holding, replaceFunction };

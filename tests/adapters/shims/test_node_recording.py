@@ -283,6 +283,45 @@ def test_externals_are_recorded_and_answered_without_being_installed(tmp_path, n
     assert project.replies(call("notify", "jo"))[0]["return"] == [None, None, None]
 
 
+HIDDEN = """
+    const real = (to) => { require('fs').writeFileSync('sent', to); return 'sent ' + to; };
+    class Transport {
+      send(to) { return real(to); }
+      get fallback() { return { send: real }; }
+      open() { this.line = { send: real }; }
+    }
+    module.exports = Object.assign(() => new Transport(), {
+      create: (options) => Object.assign(new Transport(), { options }),
+      frozen: () => Object.freeze({ send: real }),
+      connect: async () => new Transport(),
+      pooled(done) { done(null, new Transport()); },
+      Client: class { constructor() { this.mail = { outbox: new Transport() }; } },
+    });
+"""
+
+
+@on_every_node
+def test_an_external_s_objects_are_intercepted_without_their_class(tmp_path, node):
+    project = Project(tmp_path, {"legacy.js": """
+        const mailer = require('mailer');
+        const shared = mailer.create({ log: { send: (text) => 'own ' + text } });
+        exports.notify = async () => {
+          const results = [shared.send('a'), mailer().send('b'), mailer.frozen().send('c'), shared.fallback.send('d')];
+          results.push((await mailer.connect()).send('e'), new mailer.Client().mail.outbox.send('f'));
+          mailer.pooled((error, transport) => results.push(transport.send('g')));
+          shared.open();
+          return [...results, shared.line.send('h'), shared.options.log.send('i'), Object.keys(shared)];
+        };
+    """, "node_modules/mailer.js": HIDDEN, "drive.js": "require('./legacy').notify();"}, node=node,
+                      externals=[{"target": "mailer", "operations": ["send"]}])
+    [line] = project.record("drive.js")
+    assert line["return"] == [*(f"sent {to}" for to in "abcdefgh"), "own i", ["options", "line"]]
+    (tmp_path / "sent").unlink()
+    project.assert_replays([line])
+    assert not (tmp_path / "sent").exists()
+    assert line["calls"] == [{"to": "mailer.send", "args": [to]} for to in "abcdefgh"]
+
+
 @on_every_node
 def test_a_built_in_module_as_an_external(tmp_path, node):
     project = project_of(tmp_path, node, "exports.read = (name) => require('fs').readFileSync(name, 'utf8').trim();",
