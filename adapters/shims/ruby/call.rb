@@ -25,17 +25,19 @@ module Understudy
     end
     @outermost = nil
 
-    # @return [Encoder]
-    attr_reader :encoder
     # @return [Boolean] whether there is anything for #write_events to write
     attr_reader :eventful
 
-    # @param encoder [Encoder]
     # @param request [Hash] where a served call's answers and reads come from
-    def initialize(encoder, request = NO_REQUEST)
-      @encoder = encoder
+    def initialize(request = NO_REQUEST)
       @request = request
+      @encoder = nil
       @eventful = false
+    end
+
+    # @return [Encoder]
+    def encoder
+      @encoder ||= Encoder.new
     end
 
     # Runs the block unobserved.
@@ -79,9 +81,9 @@ module Understudy
     # @return [Object]
     def forward(to, args, kwargs = nil, &real)
       log(to, args, kwargs)
-      (events[:answers] ||= []) << (answer = +%({"to":#{@encoder.text(to)},))
+      (events[:answers] ||= []) << (answer = +%({"to":#{encoder.text(to)},))
       outcome = '"return":{"$opaque":"break or throw"}'
-      aside(&real).tap { |result| outcome = %("return":#{aside { safely { @encoder.incoming(result) } }}) }
+      aside(&real).tap { |result| outcome = %("return":#{aside { safely { encoder.incoming(result) } }}) }
     rescue Exception => e
       outcome = %("error":#{aside { Errors.text(e) }})
       raise
@@ -94,21 +96,16 @@ module Understudy
     def safely
       yield
     rescue StandardError, SystemStackError, ScriptError => e
-      @encoder.opaque("a value whose encoding raised #{e.class}", +'')
+      encoder.opaque("a value whose encoding raised #{e.class}", +'')
     end
 
-    # @param before [Hash{Integer, Symbol => String}] the text of each argument before the call
-    # @param args [Array]
-    # @param kwargs [Hash, nil]
+    # Compares @args and @kwargs with their texts from before the call, which are in @before and @named.
     # @param out [String]
     # @return [void]
-    def write_changes(before, args, kwargs, out)
-      changes = nil
-      before.each do |key, text|
-        after = safely { @encoder.text(Symbol === key ? kwargs[key] : args[key]) }
-        (changes ||= []) << "#{Strings.readable(key.to_s)}:#{after}" unless after == text
-      end
-      out << ',"changed":{' << changes.join(',') << '}' if changes
+    def write_changes(out)
+      changes = @before.each_with_index.map { |text, index| change(index, text, @args[index]) }
+      @named&.each { |name, text| changes << change(name, text, @kwargs[name]) }
+      out << ',"changed":{' << changes.compact.join(',') << '}' if changes.any?
     end
 
     # @param out [String]
@@ -117,7 +114,7 @@ module Understudy
       out << ',"calls":[' << @events[:calls].join(',') << ']' if @events[:calls]
       %i[stdout stderr].each { |stream| out << %(,"#{stream}":) << output(@events[stream]) if @events[stream] }
       out << ',"answers":[' << @events[:answers].join(',') << ']' if @events[:answers]
-      @encoder.write(@events[:reads].made, out << ',"reads":', 0) if @events[:reads]&.unanswered
+      encoder.write(@events[:reads].made, out << ',"reads":', 0) if @events[:reads]&.unanswered
     end
 
     # @param object [Object]
@@ -134,6 +131,15 @@ module Understudy
 
     private
 
+    # @param key [Integer, Symbol]
+    # @param before [String]
+    # @param argument [Object]
+    # @return [String, nil] a member of `changed`
+    def change(key, before, argument)
+      after = safely { encoder.text(argument) }
+      "#{Strings.readable(key.to_s)}:#{after}" unless after == before
+    end
+
     # @return [Hash{Symbol => Object}]
     def events
       @events = {} unless @eventful
@@ -145,8 +151,8 @@ module Understudy
     # @return [void]
     def log(to, args, kwargs)
       text = aside do
-        named = %(,"kwargs":#{safely { @encoder.text(kwargs.transform_keys(&:to_s)) }}) if kwargs
-        %({"to":#{@encoder.text(to)},"args":[#{args.map { |arg| safely { @encoder.text(arg) } }.join(',')}]#{named}})
+        named = %(,"kwargs":#{safely { encoder.text(kwargs.transform_keys(&:to_s)) }}) if kwargs
+        %({"to":#{encoder.text(to)},"args":[#{args.map { |arg| safely { encoder.text(arg) } }.join(',')}]#{named}})
       end
       (events[:calls] ||= []) << text
     end
@@ -163,12 +169,12 @@ module Understudy
     # @return [String, nil] JSON
     def probe(object, name)
       reader = Names.method_in(Names.singleton_of(object), name.to_sym)
-      return @encoder.text(object.__send__(name)) if reader && reader.owner != Kernel
+      return encoder.text(object.__send__(name)) if reader && reader.owner != Kernel
 
       variable = :"@#{name.delete_prefix('@')}"
       return unless Forms::VARIABLES.bind(object).call.include?(variable)
 
-      @encoder.text(Forms::VARIABLE.bind(object).call(variable))
+      encoder.text(Forms::VARIABLE.bind(object).call(variable))
     end
   end
 end

@@ -40,9 +40,8 @@ module Understudy
       # @param number [Integer]
       # @return [Proc] answers from the request of whichever call is being served
       def stand_in(number)
-        Handles::CALLBACKS.fetch(number) do
+        Handles::CALLBACKS[number] ||
           Handles::CALLBACKS.bind(number, proc { |*args| Call.observing&.ask(number, args) })
-        end
       end
 
       # @param function [Proc, Method]

@@ -7,9 +7,6 @@ module Understudy
     # Seconds for which a reply may wait for those that follow it.
     HOLD = 0.02
 
-    # @return [String] the replies that are yet to be sent
-    attr_reader :replies
-
     def initialize
       @input = $stdin.dup.binmode
       @output = $stdout.dup.binmode
@@ -19,6 +16,7 @@ module Understudy
       @replies = +''
       @process = Process.pid
       @due = 0.0
+      watch_forks
     end
 
     # @yieldparam lines [String] all the whole lines that have arrived
@@ -38,13 +36,23 @@ module Understudy
       flush
     end
 
-    # Sends the replies if they have waited long enough.
+    # Adds a reply, and sends those that have waited long enough.
+    # @param reply [String]
     # @return [void]
-    def replied
-      flush if Surroundings::CLOCK.call(Process::CLOCK_MONOTONIC) > @due
+    def <<(reply)
+      @replies << reply
+      flush if now > @due
     end
 
     private
+
+    # A child must get to #flush before it answers another request.
+    # @return [void]
+    def watch_forks
+      [Kernel, Kernel.singleton_class, Process.singleton_class].each do |home|
+        Site.wrap(home, :fork, :channel) { |site, *call| site.proceed(*call).tap { |child| @due = 0.0 unless child } }
+      end
+    end
 
     # @return [String, nil]
     def read

@@ -11,6 +11,7 @@ module Understudy
       @counters.start(lines: true, branches: true)
       @origins = Hash.new { |origins, file| origins[file] = origin(file) }
       @last = @at_load = nil
+      spare_libraries
     end
 
     # Notes what loading the program ran.
@@ -44,6 +45,13 @@ module Understudy
     end
 
     private
+
+    # Reading the counters takes time for every file that has any. From Ruby 2.6, one compiled like this has none.
+    # @return [void]
+    def spare_libraries
+      origins = @origins
+      RubyVM::InstructionSequence.define_singleton_method(:load_iseq) { |file| compile_file(file) unless origins[file] }
+    end
 
     # @return [Hash{String => Array}] the counters of each of the program's own files
     def counts

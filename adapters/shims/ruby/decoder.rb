@@ -103,16 +103,18 @@ module Understudy
 
         type = Names.resolve(name)
         type = StandIns.borrow(name, base) unless Class === type && type <= base
-        ALLOCATE.bind(type).call.tap { |copy| base.instance_method(:initialize_copy).bind(copy).call(inner) }
-                .tap { |copy| copy_set(copy, inner) }
+        fill(ALLOCATE.bind(type).call, inner, base)
       end
 
-      # Set#initialize_copy is not where a set's contents are copied.
-      # @param copy [Object]
+      # @param copy [Object] a blank instance of a subclass
       # @param inner [Object]
-      # @return [void]
-      def copy_set(copy, inner)
-        inner.instance_variables.each { |name| SET_VARIABLE.bind(copy).call(name, inner.instance_variable_get(name)) }
+      # @param base [Class]
+      # @return [Object] the copy
+      def fill(copy, inner, base)
+        variables = inner.instance_variables
+        variables.each { |name| SET_VARIABLE.bind(copy).call(name, inner.instance_variable_get(name)) }
+        base.instance_method(:initialize_copy).bind(copy).call(inner) if variables.empty?
+        copy
       end
 
       # @param name [String]

@@ -91,7 +91,7 @@ module Understudy
       known = symbols ? SYMBOL_KEYS : STRING_KEYS
       labels = known.values_at(*keys) if keys.size < 100
       labels = keys.map { |key| label(key, known) } unless labels&.all?
-      return pairs(hash, out, depth) if !labels.all? || hash.compare_by_identity?
+      return pairs(hash, out, depth) if !labels.all? || (hash.compare_by_identity? && keys.uniq.size < keys.size)
 
       members(labels, hash.values, symbols ? out << '{"$symbols":' : out, depth)
       symbols ? out << '}' : out

@@ -26,6 +26,11 @@ module Understudy
 
     # `name` is as the setup spells it, and `operations` is nil for every public one.
     External = Struct.new(:name, :operations) do
+      # @return [Array<Class>] those of the target that have been defined so far
+      def subclasses
+        @subclasses ||= []
+      end
+
       # @return [Array<String>] its constant's path, also where it goes by a file's name, such as "net/http"
       def path
         name.split(%r{::|\.|/}).map { |part| part.gsub(/(?:\A|[_-])([a-z])/) { Regexp.last_match(1).upcase } }
@@ -45,6 +50,7 @@ module Understudy
 
     @stubbed = {}.compare_by_identity
     Module.prepend(Missing) unless Setup.output
+    TracePoint.new(:end) { |point| defined(point.self, point.path) }.enable
 
     class << self
       # @return [Hash{Object => true}] the instances that got a method of their own since the last refresh
@@ -61,6 +67,7 @@ module Understudy
           holders(target, instances.select { |object| instance?(object, target, external) }).each do |holder|
             operations(external, holder).each { |name| wrap(external, holder, name) }
           end
+          external.subclasses.each { |type| wrap_overrides(external, type) }
         end
         instances.each { |object| @stubbed.delete(object) }
       end
@@ -111,6 +118,49 @@ module Understudy
 
       private
 
+      # The rest of a file may use an external that it has just defined.
+      # @param mod [Module] whose body has run
+      # @param file [String]
+      # @return [void]
+      def defined(mod, file)
+        names = (Class === mod ? mod.ancestors.grep(Class) : [mod]).map { |each| Names.of(each)&.downcase }
+        ALL.each do |external|
+          index = names.index(external.path.join('::').downcase)
+          next unless index
+
+          external.subclasses << mod unless index == 0 || external.subclasses.include?(mod) || subject?(mod)
+          refresh if Setup.own?(file)
+        end
+      end
+
+      # @param type [Class]
+      # @return [Boolean]
+      def subject?(type)
+        Setup['subjects'].each_value.any? { |subject| subject['target']&.gsub('.', '::') == Names.of(type) }
+      end
+
+      # An override in the program's own code that calls `super` is part of the program. Any other is the external's.
+      # @param external [External]
+      # @param type [Class] a subclass
+      # @return [void]
+      def wrap_overrides(external, type)
+        [type, type.singleton_class].each do |holder|
+          operations(external, holder).each do |name|
+            method = holder.instance_method(name)
+            next if method.owner != holder || Site::BY_WRAPPER.key?(method.original_name)
+
+            own = Setup.own?(Names.source_of(method))
+            wrap(external, holder, name) unless own && (!external.operations || calls_super?(method))
+          end
+        end
+      end
+
+      # @param method [UnboundMethod]
+      # @return [Boolean]
+      def calls_super?(method)
+        RubyVM::InstructionSequence.of(method)&.disasm&.include?('invokesuper')
+      end
+
       # @param type [Object]
       # @return [void]
       def watch(type)
@@ -140,7 +190,7 @@ module Understudy
       # @param holder [Module]
       # @return [Array<Symbol>]
       def operations(external, holder)
-        (external.operations&.map(&:to_sym) || holder.public_instance_methods(false)).select do |name|
+        (external.operations&.map(&:to_sym) || public_names(holder)).select do |name|
           owner = Names.method_in(holder, name)&.owner
           owner && (owner == holder || name == :new || !Class.ancestors.include?(owner))
         end
@@ -151,9 +201,27 @@ module Understudy
       # @param name [Symbol]
       # @return [void]
       def wrap(external, holder, name)
-        Site.wrap(holder, name, :external) do |site, receiver, args, kwargs, block|
-          intercept(external, name, args, kwargs) { site.proceed(receiver, args, kwargs, block) }
+        [*aliases(external, holder, name), name].each do |each|
+          Site.wrap(holder, each, :external) do |site, receiver, args, kwargs, block|
+            intercept(external, name, args, kwargs) { site.proceed(receiver, args, kwargs, block) }
+          end
         end
+      end
+
+      # @param (see .wrap)
+      # @return [Array<Symbol>] the unlisted names of a listed method that is not wrapped yet
+      def aliases(external, holder, name)
+        original = holder.instance_method(name).original_name
+        return [] if !external.operations || Site::BY_WRAPPER.key?(original)
+
+        unlisted = holder.instance_methods(false) - external.operations.map(&:to_sym)
+        unlisted.select { |other| holder.instance_method(other).original_name == original }
+      end
+
+      # @param holder [Module]
+      # @return [Array<Symbol>] with the private copies that `module_function` leaves for those who include it
+      def public_names(holder)
+        holder.public_instance_methods(false) | (holder.private_instance_methods(false) & holder.singleton_methods)
       end
 
       # @param value [Object]

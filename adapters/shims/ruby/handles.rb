@@ -33,15 +33,15 @@ module Understudy
     end
 
     # @param number [Integer]
-    # @return [Object]
-    def fetch(number, &absent)
-      @objects.fetch(number, &absent)
+    # @return [Object, nil]
+    def [](number)
+      @objects[number]
     end
 
     # @param number [Integer]
     # @return [Object] the subject object
     def object(number)
-      fetch(number) { raise ArgumentError, "no object has the number #{number}" }
+      @objects.fetch(number) { raise ArgumentError, "no object has the number #{number}" }
     end
 
     # @param number [Integer]

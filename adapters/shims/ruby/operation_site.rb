@@ -9,6 +9,10 @@ module Understudy
     attr_reader :head
     # @return [Symbol] :function, :method, :initialize, or :new for a class's own `new`
     attr_reader :kind
+    # @return [Array<Writer>, nil] for the arguments, unless their calls always have more to write than a result
+    attr_reader :arguments
+    # @return [Writer]
+    attr_reader :results
 
     # @param subject [Subject]
     # @param operation [Subject::Operation]
@@ -17,6 +21,8 @@ module Understudy
       @head = %({"subject":#{Strings.text(subject.name)},"op":#{Strings.text(operation.op)})
       @kind = operation.receiver ? :function : :method
       @kind = operation.name if operation.op == '$new'
+      @arguments = (Writer.for_arguments if operation.op != '$new' && subject.state.empty?)
+      @results = Writer.new
     end
   end
 

@@ -4,6 +4,9 @@ module Understudy
   # One use of a shared random generator inside a call. Where the request has no answer, the real method runs
   # with the caller's arguments, so that tests which seed it see the numbers that they always saw.
   class Randomness
+    # A draw from more integers than this would not give the same one again, so it is kept as entropy.
+    FINEST = 2**50
+
     # The `random:` that Array#sample and #shuffle are given: it draws what they would have drawn.
     Picker = Struct.new(:reads) do
       # @param bound [Integer]
@@ -80,10 +83,20 @@ module Understudy
       low, width = span(limit)
       return @real.call if @reads.seeded || !width&.positive? || @args.size > 1
 
+      return low + wide_draw(low, width) if Integer === width && width > FINEST
+
       answer = @reads.draw
       return low + (Integer === width ? (answer.to_r * width).floor : answer * width) if answer
 
       @real.call.tap { |number| @reads.fresh('random', share(number, low, width)) }
+    end
+
+    # @param low [Integer]
+    # @param width [Integer]
+    # @return [Integer] below the width
+    def wide_draw(low, width)
+      size = ((width - 1).bit_length + 7) / 8
+      @reads.entropy(size) { [(@real.call - low).to_s(16).rjust(2 * size, '0')].pack('H*') }.unpack1('H*').hex % width
     end
 
     # @param limit [Numeric, Range, nil]

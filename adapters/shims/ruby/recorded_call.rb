@@ -17,13 +17,13 @@ module Understudy
     # @param args [Array]
     # @param kwargs [Hash, nil]
     def initialize(route, args, kwargs)
-      super(Encoder.new)
+      super()
       @route = route
       @args = args
       @kwargs = kwargs
       @number = RecordedCall.next_number
       @test = Recorder.journal.test
-      @on = @iteration = @effects = nil
+      @on = @receiver = @named = @iteration = nil
     end
 
     # @param site [Site]
@@ -32,24 +32,19 @@ module Understudy
     # @return [Object] what the caller is to get
     def run(site, receiver, block)
       enter
-      aside { begin_line(receiver, block) }
+      plain = plain_arguments unless block || @kwargs
+      plain ? begin_plain(receiver, plain) : aside { begin_line(receiver, block) }
       outcome = INTERRUPTED
-      begin
-        result = site.proceed(receiver, *arguments(block))
-      rescue Exception => e
-        outcome = %("error":#{aside { Errors.text(e) }})
-        @receiver = nil if constructor?
-        raise
-      else
-        result = Callbacks.original(result) if Proc === result
-        return aside { postpone(result) } if enumerator?(result)
-
-        outcome = aside { returned(result) }
-        result
-      ensure
-        aside { write(outcome, effects) } unless @iteration
-      end
+      result = plain ? site.proceed(receiver, @args, nil, nil) : site.proceed(receiver, *arguments(block))
+    rescue Exception => e
+      outcome &&= %("error":#{aside { Errors.text(e) }})
+      @receiver = nil if constructor?
+      raise
+    else
+      outcome = nil
+      plain && write_plain(result, plain) ? result : aside { finish(result) }
     ensure
+      aside { write(outcome, effects) } if outcome
       leave
     end
 
@@ -79,6 +74,46 @@ module Understudy
       @route.kind == :initialize || @route.kind == :new
     end
 
+    # @return [Array<String>, nil] the text of each argument, if all are plain
+    def plain_arguments
+      writers = @route.arguments
+      index = -1
+      @args.map { |arg| writers[index += 1]&.text(arg) or break } if writers
+    end
+
+    # @param receiver [Object]
+    # @param texts [Array<String>]
+    # @return [void]
+    def begin_plain(receiver, texts)
+      aside { Surroundings.prepare } unless Surroundings.prepared?
+      @on = Handles::OBJECTS.enrol(receiver) if @route.kind == :method
+      @before = texts
+      @input = %(,"args":[#{texts.join(',')}])
+    end
+
+    # The short way, for a call that only gives a plain value.
+    # @param result [Object]
+    # @param before [Array<String>]
+    # @return [Boolean] whether it was one, and its line is written
+    def write_plain(result, before)
+      text = @route.results.text(result) unless @eventful
+      return false unless text && plain_arguments == before
+
+      order = %(#{%(,"on":#{@on}) if @on},"n":#{@number}) if @on || @route.subject.stateful?
+      Recorder.journal.call(%(#{@route.head}#{@input},"return":#{text}#{order}}\n), @test)
+      true
+    end
+
+    # @param result [Object]
+    # @return [Object] what the caller is to get
+    def finish(result)
+      result = Callbacks.original(result) if Proc === result
+      return postpone(result) if enumerator?(result)
+
+      write(returned(result), effects)
+      result
+    end
+
     # @param receiver [Object]
     # @param block [Proc, nil]
     # @return [void]
@@ -86,9 +121,8 @@ module Understudy
       Surroundings.prepare
       @receiver = @route.kind == :function ? @route.subject.target : receiver
       @on = Handles::OBJECTS.enrol(receiver) if @route.kind == :method || @route.kind == :initialize
-      @before = {}
-      texts = @args.each_with_index.map { |arg, index| @before[index] = safely { encoder.incoming(arg) } }
-      texts << %({"$block":#{Callbacks.enrol(block)}}) if block
+      @before = @args.map { |arg| safely { encoder.incoming(arg) } }
+      texts = block ? [*@before, %({"$block":#{Callbacks.enrol(block)}})] : @before
       @input = %(,"args":[#{texts.join(',')}]#{keywords if @kwargs})
     end
 
@@ -96,10 +130,8 @@ module Understudy
     def keywords
       return ',"kwargs":{"**":{"$opaque":"keywords that are no symbols"}}' unless @kwargs.keys.all?(Symbol)
 
-      texts = @kwargs.map do |name, arg|
-        @before[name] = safely { encoder.incoming(arg) }
-        "#{Strings.readable(name.to_s)}:#{@before[name]}"
-      end
+      @named = @kwargs.transform_values { |arg| safely { encoder.incoming(arg) } }
+      texts = @named.map { |name, text| "#{Strings.readable(name.to_s)}:#{text}" }
       %(,"kwargs":{#{texts.join(',')}})
     end
 
@@ -141,7 +173,7 @@ module Understudy
     # @return [String] the members `changed` and `self`
     def effects
       out = +''
-      write_changes(@before, @args, @kwargs, out)
+      write_changes(out)
       write_state(@receiver, @route.subject.state, out) if @receiver && !@route.subject.state.empty?
       out
     end

@@ -62,9 +62,9 @@ module Understudy
       # @return [void]
       def quietly(&work)
         outer = Thread.current[Call::OWN]
-        (Thread.current[Call::OWN] = Call.new(nil)).aside(&work)
+        (Thread.current[Call::OWN] = Call.new).aside(&work)
       rescue StandardError, ScriptError => e
-        warn "understudy: some calls will not be recorded: #{e.message} (#{e.backtrace[0]})"
+        Kernel.warn "understudy: some calls will not be recorded: #{e.message} (#{e.backtrace[0]})"
       ensure
         Thread.current[Call::OWN] = outer
       end

@@ -1,46 +1,83 @@
 # frozen_string_literal: true
 
 module Understudy
-  # Makes the call that a request asks for, and writes the members of its reply.
+  # Makes the call that a request asks for, and writes its reply.
   class ServedCall < Call
-    # @param request [Hash]
     # @param subject [Subject, nil]
-    # @param functions [Hash{String => Subject::Operation}] those of the subject that were looked up before
+    # @param request [Hash]
     # @param coverage [Coverage, nil]
-    def initialize(request, subject, functions, coverage)
-      super(Encoder.new(request['binds'] || []), request)
+    def initialize(subject, request = NO_REQUEST, coverage = nil)
+      super(request)
+      @encoder = Encoder.new(request['binds'] || [])
       @subject = subject
-      @functions = functions
       @coverage = coverage
-      @args = @kwargs = @block = @before = @receiver = @error = nil
+      @args = @kwargs = @block = @before = @named = @receiver = @error = nil
+    end
+
+    # @return [String] the reply's line
+    def reply
+      @coverage&.before_call(@request['cover'])
+      complete(outcome)
+    end
+
+    # Takes over a call that PlainCalls has made.
+    # @param request [Hash] with the arguments as they were
+    # @param args [Array] as the call left them
+    # @param result [Object]
+    # @param error [Exception, nil]
+    # @return [String] the reply's line
+    def reply_after(request, args, result, error)
+      @request = request
+      decode
+      @args = args
+      complete(error ? raised(error) : returned(result))
+    end
+
+    private
+
+    # @param outcome [String] the members `return` and `error`
+    # @return [String] the reply's line
+    def complete(outcome)
+      out = +%({"id":#{@request['id']},#{outcome})
+      write_changes(out) if @before
+      write_events(out) if eventful
+      write_coverage(out) if @request['cover']
+      if @receiver && !@subject.state.empty?
+        write_state(@receiver, @subject.state, out)
+        @coverage&.before_call(false)
+      end
+      out << "}\n"
     end
 
     # @param out [String]
     # @return [void]
-    def answer(out)
-      @coverage&.before_call(@request['cover'])
-      out << outcome
-      write_changes(@before, @args, @kwargs, out) if @before
-      write_events(out) if eventful
-      covered = @coverage.after_call if @coverage && @request['cover']
-      write_state(@receiver, @subject.state, out) if @receiver && !@subject.state.empty?
-      @coverage&.before_call(false) if @receiver && !@subject.state.empty?
-      out << ',"coverage":[' << covered.join(',') << ']' if covered
-      place = Errors.place(@error) if @error && @request['cover']
+    def write_coverage(out)
+      covered = @coverage&.after_call
+      out << ',"coverage":[' << covered.join(',') << ']' if covered&.any?
+      place = Errors.place(@error) if @error
       encoder.write(place, out << ',"raised_at":', 0) if place
     end
-
-    private
 
     # @return [String] the members `return` and `error`
     def outcome
       raise ArgumentError, "there is no subject #{@request['subject'].inspect}" unless @subject&.target
 
       decode
-      result = observed { @request['op'] == '$new' ? construct : invoke(*destination) }
-      Enumerator === result ? iterate(result) : %("return":#{safely { encoder.text(result) }})
+      returned(observed { @request['op'] == '$new' ? construct : invoke(*destination) })
     rescue Exception => e
-      %("error":#{Errors.text(@error = e)})
+      raised(e)
+    end
+
+    # @param result [Object]
+    # @return [String] the members `return` and `error`
+    def returned(result)
+      Enumerator === result ? iterate(result) : %("return":#{safely { encoder.text(result) }})
+    end
+
+    # @param error [Exception]
+    # @return [String] the member `error`
+    def raised(error)
+      %("error":#{Errors.text(@error = error)})
     end
 
     # @return [Object] what the block returns
@@ -58,9 +95,8 @@ module Understudy
       @args = Decoder.value(json)
       @block = @args.pop if Proc === @args.last && json.last.key?('$block')
       @kwargs = Decoder.record(@request['kwargs']).transform_keys(&:to_sym) if @request['kwargs']&.any?
-      @before = {}
-      @args.each_with_index { |arg, index| @before[index] = encoder.text(arg) }
-      @kwargs&.each { |name, arg| @before[name] = encoder.text(arg) }
+      @before = @args.map { |arg| encoder.text(arg) }
+      @named = @kwargs&.transform_values { |arg| encoder.text(arg) }
     end
 
     # @return [Array(Object, Symbol)] the receiver and the method
@@ -68,7 +104,7 @@ module Understudy
       op = @request['op']
       return [@receiver = Handles::OBJECTS.object(@request['on']), op.split('.').last.to_sym] if @request['on']
 
-      function = (@functions[op] ||= @subject.lookup(op).find(&:receiver))
+      function = @subject.function(op)
       @receiver = @subject.target
       return [function.receiver, function.name] if function
 

@@ -127,7 +127,7 @@ module Understudy
 
       # @return [String]
       def declaration
-        @parameters.map { |kind, name| format(DECLARATIONS[kind], name) }.join(', ')
+        @parameters.map { |kind, name| Kernel.format(DECLARATIONS[kind], name) }.join(', ')
       end
 
       # @return [String] the positional arguments, the keyword arguments and the block

@@ -3,7 +3,7 @@
 module Understudy
   # The JSON of Ruby's strings, which are bytes with an encoding that they need not be valid in.
   module Strings
-    ESCAPES = (0..31).map { |code| [code.chr, format('\\u%04x', code)] }.to_h.merge(
+    ESCAPES = (0..31).map { |code| [code.chr, Kernel.format('\\u%04x', code)] }.to_h.merge(
       '"' => '\"', '\\' => '\\\\', "\b" => '\\b', "\f" => '\\f', "\n" => '\\n', "\r" => '\\r', "\t" => '\\t'
     ).freeze
     # What String#dump, which is far quicker than gsub, escapes in another way than JSON does.

@@ -27,6 +27,7 @@ module Understudy
       @name = name
       @path, @listed, @state, @stateful = settings.values_at('target', 'operations', 'state', 'stateful')
       @target = nil
+      @functions = {}
     end
 
     # @return [Boolean]
@@ -68,6 +69,12 @@ module Understudy
 
       found = candidates(scope, name, last.to_sym).select { |operation| exists?(operation, scope) }
       Class === scope ? found : found.first(1)
+    end
+
+    # @param name [String]
+    # @return [Operation, nil] what a request without an object calls
+    def function(name)
+      @functions[name] ||= lookup(name).find(&:receiver)
     end
 
     private

@@ -58,6 +58,11 @@ module Understudy
         Externals.refresh if EXTERNALS
       end
 
+      # @return [Boolean] whether .prepare has nothing to do
+      def prepared?
+        !@stale && !EXTERNALS && Printing === $stdout && Printing === $stderr
+      end
+
       private
 
       # @param name [Symbol]

@@ -4,8 +4,8 @@
 module Understudy
   {
     Callbacks: 'callbacks', Coverage: 'coverage', Decoder: 'decoder', Errors: 'errors', Externals: 'externals',
-    Forms: 'forms', Iteration: 'iteration', Randomness: 'randomness', Reads: 'reads', StandIns: 'stand_ins',
-    Strings: 'strings', Times: 'times'
+    Forms: 'forms', Iteration: 'iteration', Randomness: 'randomness', Reads: 'reads', Shape: 'shape',
+    StandIns: 'stand_ins', Strings: 'strings', Times: 'times'
   }.each { |name, file| autoload name, File.join(__dir__, "#{file}.rb") }
 end
 
@@ -14,6 +14,7 @@ require_relative 'names'
 require_relative 'subject'
 require_relative 'handles'
 require_relative 'encoder'
+require_relative 'writer'
 require_relative 'call'
 require_relative 'site'
 require_relative 'loads'

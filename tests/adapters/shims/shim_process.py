@@ -28,7 +28,8 @@ def write_setup(folder, require, subjects, **settings):
 def serve(command, folder, require, subjects, requests, **settings):
     """Returns the replies, without their ids, to $hello and then to each request."""
     requests = [{"op": "$hello"}, *requests]
-    lines = "".join(json.dumps({"id": n, "args": [], **request}) + "\n" for n, request in enumerate(requests, 1))
+    requests = [{"id": n, **request, "args": request.get("args", [])} for n, request in enumerate(requests, 1)]
+    lines = "".join(json.dumps(request, separators=(",", ":")) + "\n" for request in requests)
     done = subprocess.run(command, input=lines.encode(), stdout=subprocess.PIPE, cwd=folder, timeout=60,
                           env=write_setup(folder, require, subjects, **settings))
     replies = [json.loads(line) for line in done.stdout.splitlines()]
