@@ -25,9 +25,10 @@ class ServerSession final : public Session {
     if (front.stage == Stage::Waiting) {
       for (Batch::Unit& unit : front.batch->units) run_apart(*front.batch, unit);
     } else if (front.stage == Stage::Sent) {
-      const auto answered = [&](Batch::Unit& unit) { return receive(*front.batch, unit); };
+      bool late = false;
+      const auto answered = [&](Batch::Unit& unit) { return !(late = out_of_time()) && receive(*front.batch, unit); };
       const auto failed = std::ranges::find_if_not(front.batch->units, answered);
-      if (failed != front.batch->units.end()) recover(*failed);
+      if (failed != front.batch->units.end()) late ? abandon() : recover(*failed);
     }
     queue_.pop_front();
     send_waiting();
@@ -105,6 +106,11 @@ class ServerSession final : public Session {
     if (unit.fresh) restart();
   }
 
+  void abandon() {
+    connection_.reset();
+    for (Queued& queued : queue_) queued.stage = Stage::Done;
+  }
+
   // The program may have been holding replies back, so any unit that was sent and is not answered may be to blame.
   void recover(const Batch::Unit& first_unanswered) {
     const std::string first_failure = drop_connection().text();
@@ -116,7 +122,7 @@ class ServerSession final : public Session {
       }
       stage = Stage::Done;
     }
-    if (!recurred) unexplained.emplace(first_unanswered.operation, first_failure);
+    if (!recurred && !out_of_time()) unexplained.emplace(first_unanswered.operation, first_failure);
   }
 
   // Replies that the unit already has are kept: a wrong value counts even if it does not recur.

@@ -46,7 +46,7 @@ void Session::blame(Batch& batch, Batch::Unit& unit, const Failure& failure) {
 
 bool Session::given_up_on(const Batch::Unit& unit) const {
   const auto used = patience_used_.find(unit.operation);
-  return used != patience_used_.end() && used->second >= kPatience;
+  return (used != patience_used_.end() && used->second >= kPatience) || out_of_time();
 }
 
 std::unique_ptr<Session> per_call_session(Answer answer) { return std::make_unique<PerCallSession>(std::move(answer)); }

@@ -31,12 +31,15 @@ class Session {
   }
 
   Greeting greeting;
+  // Units that are unanswered by then may come back as not run.
+  Clock::time_point deadline = Clock::time_point::max();
   // Crashes and hangs that did not recur when the units ran again alone, by the operation that was then running.
   std::map<size_t, std::string> unexplained;
 
  protected:
   void blame(Batch& batch, Batch::Unit& unit, const Failure& failure);
-  // Whether its operation has failed so often that waiting for more of the same is not worth it.
+  bool out_of_time() const { return deadline != Clock::time_point::max() && Clock::now() > deadline; }
+  // Whether time is up, or its operation has failed so often that waiting for more of the same is not worth it.
   bool given_up_on(const Batch::Unit& unit) const;
 
  private:

@@ -39,6 +39,7 @@ BundleReader::BundleReader(const fs::path& path) : lines_(open_bundle(path)) {
         ended = true;
       } else if (first_example_ != 0) {
         ++example_count_;
+        if (is_explored(line)) ++explored_count_;
         if (!line.starts_with("- {") && stray == 0) stray = number;
       } else if (line == "examples:") {
         first_example_ = number + 1;

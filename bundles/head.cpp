@@ -53,7 +53,7 @@ void check_format(const YamlNode& document) {
 Head read_head(const YamlNode& document) {
   check_format(document);
   document.allow_only({"format", "legacy", "subjects", "contracts", "externals", "compare", "redact", "sandbox",
-                       "invariants", "gaps", "assumptions"});
+                       "invariants", "coverage", "gaps", "assumptions"});
   const YamlNode& legacy = document["legacy"];
   Head head{.language = legacy.text_or("language"),
             .runtime = legacy.text_or("runtime"),
@@ -68,6 +68,9 @@ Head read_head(const YamlNode& document) {
   }
   for (const YamlNode& mined : document["invariants"].items()) {
     head.invariants.push_back({mined.text_or("op"), mined.text_or("holds"), count_in(mined, "support")});
+  }
+  for (const YamlNode& file : document["coverage"].items()) {
+    head.coverage.push_back({file.text_or("file"), count_in(file, "lines"), count_in(file, "reached")});
   }
   for (const YamlNode& gap : document["gaps"].items()) {
     head.gaps.push_back({gap.text_or("kind"), gap.text_or("op"), gap.text_or("at"), gap.text_or("detail"),
@@ -93,6 +96,11 @@ Record to_record(const Head& head) {
     invariants.emplace_back(Record{{"op", op}, {"holds", holds}, {"support", support}, {"from", "mined"}});
   }
   members.push_back({"invariants", invariants});
+  List coverage;
+  for (const auto& [file, lines, reached] : head.coverage) {
+    coverage.emplace_back(Record{{"file", file}, {"lines", lines}, {"reached", reached}});
+  }
+  members.push_back({"coverage", coverage});
   List gaps;
   for (const Gap& gap : head.gaps) gaps.push_back(to_value(gap));
   members.push_back({"gaps", gaps});

@@ -22,6 +22,12 @@ struct Invariant {
   uint64_t support = 0;
 };
 
+// How much of one of the legacy's files the examples reach.
+struct FileCoverage {
+  std::string file;
+  uint64_t lines = 0, reached = 0;
+};
+
 struct Head {
   std::string language;  // empty if unknown
   std::string runtime;   // its version
@@ -32,6 +38,7 @@ struct Head {
   std::vector<Gap> gaps;
   std::vector<std::string> assumptions;
   std::vector<Invariant> invariants;
+  std::vector<FileCoverage> coverage;
 
   // "python3 3.11.7".
   std::string legacy_description() const;

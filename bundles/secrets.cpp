@@ -267,6 +267,12 @@ bool redact_inputs(Example& example, const Head& head, const SecretListener& lis
   return true;
 }
 
+bool is_credential(std::string_view name, const std::string& text) {
+  const Naming named = naming(name);
+  return text.size() >= kShortestSecret &&
+         (named == Naming::Credential || (named == Naming::CredentialIfRandom && looks_random(text)));
+}
+
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener) {
   Redactor redactor(head, listener, false);
   for (auto& [key, value] : seen) redactor.redact(value, call, {PathStep::key(key)});

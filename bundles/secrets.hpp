@@ -23,5 +23,7 @@ bool redact_inputs(Example& example, const Head& head, const SecretListener& lis
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener);
 
 bool holds_token(std::string_view text);
+// Whether a field or a variable of this name would hold `text` as a secret.
+bool is_credential(std::string_view name, const std::string& text);
 
 }  // namespace understudy

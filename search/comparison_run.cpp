@@ -2,17 +2,33 @@
 
 #include <fmt/core.h>
 
+#include "bundles/error.hpp"
 #include "bundles/text.hpp"
 
 namespace understudy {
 
+Launch with_options(Launch launch, const RunOptions& options) {
+  launch.allow_side_effects = options.allow_side_effects;
+  return launch;
+}
+
 ComparisonRun::ComparisonRun(const Project& project, const RunOptions& options)
-    : bundle(project.spec),
+    : options(options),
+      bundle(project.spec),
       waivers(load_waivers(project.waivers())),
       adapter(load_adapter(project, options.require, bundle.head())),
-      host(replacement_launch(adapter, bundle.head(), Seconds(options.timeout))),
-      sessions(host.open(options.jobs, bundle.example_count())),
+      host(with_options(replacement_launch(adapter, bundle.head(), Seconds(options.timeout)), options)),
+      sessions(host.open(options.jobs, bundle.example_count() - bundle.explored_count())),
       translator(bundle.head(), adapter, sessions[0]->greeting) {}
+
+Sessions ComparisonRun::open_sandboxed(uint64_t units) const {
+  for (const auto& session : sessions) session->hang_up();
+  try {
+    return host.open(options.jobs, units, Inputs::Invented);
+  } catch (const Error& error) {
+    fail("invented inputs run only in the sandbox, and {}. {}", error.what(), kSandboxAdvice);
+  }
+}
 
 Report ComparisonRun::report(std::vector<Check> checks) const {
   for (const auto& session : sessions) session->hang_up();

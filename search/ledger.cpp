@@ -77,6 +77,11 @@ void Ledger::exclude(const Route& route, std::string_view reason) {
   }
 }
 
+void Ledger::doubt(const Route& route, std::string reason) {
+  const std::lock_guard lock(mutex_);
+  pages_[route.index].check.reason = std::move(reason);
+}
+
 bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string& input) {
   const Call& call = trial.example.steps[step].call;
   const Route& route = translator_.route(call);

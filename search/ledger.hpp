@@ -41,6 +41,10 @@ class Ledger {
   // Failures that did not recur make their checks inconclusive.
   void enter(const Sessions& sessions);
 
+  void exclude(const Route& route, std::string_view reason);
+  // Its check cannot pass, for this reason.
+  void doubt(const Route& route, std::string reason);
+
   // One for each route, in their order. The ledger is spent.
   std::vector<Check> checks();
 
@@ -58,7 +62,6 @@ class Ledger {
   // Returns whether it is waived.
   bool enter_difference(const Trial& trial, size_t step, const std::string& input);
   void enter_unjudged(const Route& route, const Run& run);
-  void exclude(const Route& route, std::string_view reason);
 
   const Translator& translator_;
   WaiverBook& waivers_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "search/comparison_run.hpp"
+#include "verify/replay_runner.hpp"
 
 namespace understudy {
 

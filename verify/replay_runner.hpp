@@ -1,0 +1,12 @@
+// The replay runner (f0): every example of the bundle, with the explored ones in the sandbox.
+#pragma once
+
+#include <vector>
+
+#include "search/comparison_run.hpp"
+
+namespace understudy {
+
+std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share);
+
+}  // namespace understudy
