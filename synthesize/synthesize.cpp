@@ -6,6 +6,7 @@
 #include "bundles/text.hpp"
 #include "reports/gap_lines.hpp"
 #include "synthesize/census.hpp"
+#include "synthesize/invariants.hpp"
 #include "synthesize/redeclare.hpp"
 
 namespace understudy {
@@ -59,6 +60,7 @@ std::string synthesize(const Project& project) {
   if (examples.size() == 0)
     fail("{}: the corpus has no example of the boundary's operations; run `understudy record`", shown(project.corpus));
   add_conclusions(head);
+  head.invariants = mine_invariants(examples, head);
 
   BundleWriter bundle(project.spec, head);
   for (size_t i = 0; i < examples.size(); ++i) bundle.add(examples[i]);

@@ -1,0 +1,13 @@
+// Mines what the results of each operation have in common, and how they relate to its arguments.
+#pragma once
+
+#include <vector>
+
+#include "bundles/corpus.hpp"
+
+namespace understudy {
+
+// Each holds on every call of its operation that returned. `examples` are sorted, and they alone decide the result.
+std::vector<Invariant> mine_invariants(const ExampleSet& examples, const Head& head);
+
+}  // namespace understudy
