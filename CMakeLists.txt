@@ -26,7 +26,8 @@ layer(cli PUBLIC reports PRIVATE CLI11::CLI11)
 
 npm_package(typescript 5.9.3 10e108c9cf7d5f2879053dff18515fb405abf2ccef63eaaf017d9c571687a1d3)
 files_to_embed(shims "${PROJECT_SOURCE_DIR}/adapters/shims")
-embed(adapters ${shims} typescript/typescript.js "${typescript_DIR}/lib/typescript.js")
+files_to_embed(templates "${PROJECT_SOURCE_DIR}/record/templates")
+embed(adapters ${shims} ${templates} typescript/typescript.js "${typescript_DIR}/lib/typescript.js")
 
 add_executable(understudy cli/front_main.cpp bundles/error.cpp bundles/text.cpp)
 target_compile_definitions(understudy PRIVATE UNDERSTUDY_VERSION="${PROJECT_VERSION}" FMT_HEADER_ONLY)

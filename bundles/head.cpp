@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "bundles/ids.hpp"
 #include "bundles/text.hpp"
 #include "bundles/yaml.hpp"
 
@@ -92,8 +93,9 @@ Record to_record(const Head& head) {
                  {"subjects", subjects}};
   for (Member& member : to_record(head.declared)) members.push_back(std::move(member));
   List invariants;
-  for (const auto& [op, holds, support] : head.invariants) {
-    invariants.emplace_back(Record{{"op", op}, {"holds", holds}, {"support", support}, {"from", "mined"}});
+  for (const Invariant& mined : head.invariants) {
+    invariants.emplace_back(Record{
+        {"id", id_of(mined)}, {"op", mined.op}, {"holds", mined.holds}, {"support", mined.support}, {"from", "mined"}});
   }
   members.push_back({"invariants", invariants});
   List coverage;
@@ -102,7 +104,10 @@ Record to_record(const Head& head) {
   }
   members.push_back({"coverage", coverage});
   List gaps;
-  for (const Gap& gap : head.gaps) gaps.push_back(to_value(gap));
+  for (const Gap& gap : head.gaps) {
+    Record& fields = gaps.emplace_back(to_value(gap)).record();
+    fields.insert(fields.begin(), {"id", id_of(gap)});
+  }
   members.push_back({"gaps", gaps});
   members.push_back({"assumptions", Value::from_strings(head.assumptions)});
   return without_blanks(members).record();

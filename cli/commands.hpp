@@ -11,10 +11,16 @@ struct CommandEntry {
 };
 
 inline constexpr std::array kCommands = {
+    CommandEntry{"init", "record", "write the files to start from"},
+    CommandEntry{"discover", "record", "propose a boundary from the calls that a command makes"},
     CommandEntry{"record", "record", "run the legacy, and record its calls in the corpus"},
     CommandEntry{"synthesize", "synthesize", "freeze the corpus into a checksummed bundle"},
     CommandEntry{"verify", "verify", "check a replacement against the bundle"},
     CommandEntry{"approve", "verify", "waive a difference that is intended"},
+    CommandEntry{"diff", "synthesize", "compare two bundles by behaviour"},
+    CommandEntry{"explain", "synthesize", "show where an example, gap, invariant or difference came from"},
+    CommandEntry{"assumptions", "synthesize", "list what a pass rests on, and what enforces it"},
+    CommandEntry{"doctor", "record", "check the runtimes, the configuration and the sandbox"},
 };
 
 }  // namespace understudy

@@ -33,6 +33,16 @@ std::vector<Option> ReportOutput::options() {
 }
 
 int ReportOutput::deliver(const Project& project, const std::function<Report()>& check) const {
+  return deliver_aside(project, {}, [&] {
+    Report report = check();
+    save_last_report(project, report);
+    return report;
+  });
+}
+
+int ReportOutput::deliver_aside(const Project& project, std::vector<fs::path> inputs,
+                                const std::function<Report()>& check) const {
+  inputs.insert(inputs.end(), {project.spec, project.corpus, project.boundary, project.adapter, project.waivers()});
   std::vector<std::pair<std::string, fs::path>> files;
   for (const std::string& request : reports_) {
     const size_t equals = request.find('=');
@@ -45,13 +55,12 @@ int ReportOutput::deliver(const Project& project, const std::function<Report()>&
   }
   if (!out_.empty()) files.emplace_back(format_, out_);
   for (const auto& [format, path] : files) {
-    for (const fs::path& kept : {project.spec, project.corpus, project.boundary, project.adapter, project.waivers()}) {
-      if (fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(kept))
+    for (const fs::path& kept : inputs) {
+      if (fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(kept)))
         fail("{}: a report would overwrite this file", shown(kept));
     }
   }
   const Report report = check();
-  save_last_report(project, report);
   for (const auto& [format, path] : files) replace_file(path, written_as(format, report, false));
   if (out_.empty()) {
     print(written_as(format_, report, stdout_takes_colour()));

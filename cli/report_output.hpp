@@ -16,6 +16,8 @@ class ReportOutput {
   std::vector<Option> options();
   // Checks the options, runs `check`, writes its report everywhere, and returns the exit status.
   int deliver(const Project& project, const std::function<Report()>& check) const;
+  // The same for a report that `approve` must not find. It may overwrite none of `inputs`.
+  int deliver_aside(const Project& project, std::vector<fs::path> inputs, const std::function<Report()>& check) const;
 
  private:
   std::string format_;

@@ -182,9 +182,11 @@ std::vector<Chapter> chapters(const Report& report) {
   if (!compared.empty()) all.push_back({"What was compared", 0, facts_list(compared)});
   if (!report.checks.empty()) all.push_back({"Levels reached", 0, levels(report)});
   if (const Findings found = findings(report, &Check::differences, kMostDifferences); found.total > 0) {
-    all.push_back({"Differences", found.total,
-                   fmt::format("{}<p>{}</p>\n<pre class=\"command\">{}</pre>\n", cards(found, "failed", "difference"),
-                               kApproveAdvice, html(approve_command(*found.chosen[0].difference)))});
+    const Difference& first = *found.chosen[0].difference;
+    const std::string advice =
+        fmt::format("<p>{}</p>\n<pre class=\"command\">{}</pre>\n", kApproveAdvice, html(approve_command(first)));
+    all.push_back(
+        {"Differences", found.total, cards(found, "failed", "difference") + (first.id.empty() ? "" : advice)});
   }
   for (const Section& section : sections(report, kMostNotes)) {
     // Whoever signs off needs to see that there are no waivers, rules, gaps or assumptions.

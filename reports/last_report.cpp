@@ -2,6 +2,7 @@
 
 #include "bundles/error.hpp"
 #include "bundles/files.hpp"
+#include "bundles/ids.hpp"
 #include "reports/terminal.hpp"
 #include "reports/writers.hpp"
 
@@ -13,16 +14,19 @@ void save_last_report(const Project& project, const Report& report) try {
   say(fmt::format("note: {}; `approve` will not know of this run", error.what()));
 }
 
-std::optional<FoundDifference> find_difference(const Project& project, const std::string& id) {
-  constexpr size_t kShortestId = 4;
-  if (!fs::exists(project.last_report()) || id.size() < kShortestId) return std::nullopt;
+std::optional<Report> load_last_report(const Project& project) {
+  if (!fs::exists(project.last_report())) return std::nullopt;
   const std::string json = read_file(project.last_report());
-  Report report;
   try {
-    report = parse_report(json);
+    return parse_report(json);
   } catch (const Error& error) {
     fail("{}: {}; run the check again", shown(project.last_report()), error.what());
   }
+}
+
+std::optional<FoundDifference> find_difference(const Project& project, const std::string& id) {
+  if (id.size() < kShortestId) return std::nullopt;
+  Report report = load_last_report(project).value_or(Report());
   std::optional<FoundDifference> found;
   for (auto list : {&Check::differences, &Check::waived}) {
     for (Check& check : report.checks) {

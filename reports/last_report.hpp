@@ -12,6 +12,9 @@ namespace understudy {
 // A checkout that cannot be written to can still be checked: failure is only mentioned.
 void save_last_report(const Project& project, const Report& report);
 
+// Nothing if there is none.
+std::optional<Report> load_last_report(const Project& project);
+
 struct FoundDifference {
   std::string op;
   Difference difference;  // with the count and the fingerprints of every runner that found it

@@ -83,7 +83,9 @@ std::string differences(const Report& report, size_t room) {
     return fmt::format("#### {}\n\n{}", code(difference_title(*finding.check, *finding.difference)),
                        code_block("diff", difference_body(*finding.check, *finding.difference, false)));
   });
-  return fmt::format("{}{}{}\n\n{}", out, left_out(found.total - shown, "difference"), kApproveAdvice,
+  out += left_out(found.total - shown, "difference");
+  if (found.chosen[0].difference->id.empty()) return out;
+  return fmt::format("{}{}\n\n{}", out, kApproveAdvice,
                      code_block("sh", approve_command(*found.chosen[0].difference) + "\n"));
 }
 

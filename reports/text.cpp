@@ -32,15 +32,6 @@ std::string_view tint(Verdict verdict) {
   return verdict == Verdict::NoDifferenceFound ? kGreen : kYellow;
 }
 
-std::string fact_text(const Fact& fact, std::string_view indent, bool colour) {
-  std::string out;
-  for (const std::string& line : fact.lines) {
-    const std::string label = fmt::format("{:{}}", out.empty() ? fact.label : "", kLabelWidth);
-    out += fmt::format("{}{}{}\n", indent, paint(label, kFaint, colour), line);
-  }
-  return out;
-}
-
 std::string cell_text(char sign, std::string_view label, const Excerpt& text, bool colour) {
   // The legacy is what is right.
   const std::string_view style = sign == '-' ? kGreen : kRed;
@@ -105,6 +96,15 @@ std::string checks_text(const Report& report, bool colour) {
 
 }  // namespace
 
+std::string fact_text(const Fact& fact, std::string_view indent, bool colour) {
+  std::string out;
+  for (const std::string& line : fact.lines) {
+    const std::string label = fmt::format("{:{}}", out.empty() ? fact.label : "", kLabelWidth);
+    out += fmt::format("{}{}{}\n", indent, paint(label, kFaint, colour), line);
+  }
+  return out;
+}
+
 std::string contrast_text(const Contrast& contrast, std::string_view legacy_label, std::string_view replacement_label,
                           bool colour) {
   std::string place = contrast.at;
@@ -135,7 +135,7 @@ std::string difference_body(const Check& check, const Difference& difference, bo
     out += contrast_text(contrast, expected_side(difference), "replacement", colour);
   }
   for (const Fact& fact : difference_facts(check, difference)) out += fact_text(fact, "  ", colour);
-  return out + fact_text({"id", {visible(difference.id)}}, "  ", colour);
+  return difference.id.empty() ? out : out + fact_text({"id", {visible(difference.id)}}, "  ", colour);
 }
 
 std::string difference_text(const Check& check, const Difference& difference, bool colour) {
@@ -163,7 +163,7 @@ std::string text_report(const Report& report, bool colour) {
   if (found.total > found.chosen.size()) {
     blocks.push_back("… " + left_out_phrase(found.total - found.chosen.size(), "difference") + "\n");
   }
-  if (found.total > 0) {
+  if (found.total > 0 && !found.chosen[0].difference->id.empty()) {
     blocks.push_back(fmt::format("{}\n  {}\n", kApproveAdvice, approve_command(*found.chosen[0].difference)));
   }
   for (const Section& section : sections(report, kMostNotes)) {

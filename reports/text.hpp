@@ -6,8 +6,12 @@
 
 #include "reports/contrast.hpp"
 #include "reports/outline.hpp"
+#include "reports/wording.hpp"
 
 namespace understudy {
+
+// Its label, and its lines in a column beside that.
+std::string fact_text(const Fact& fact, std::string_view indent, bool colour);
 
 // As in a unified diff, each line starts with "-" for the legacy, "+" for the replacement, or a space.
 std::string contrast_text(const Contrast& contrast, std::string_view legacy_label, std::string_view replacement_label,

@@ -528,6 +528,16 @@ class Server {
     return {detail::printed(1), detail::printed(2)};
   }
 
+  // An operation named $state gives the subject's `state`. If it throws, as it does without an object, there is none.
+  void add_state(const Value& request, Value& reply) try {
+    const auto found = operations_.find(request["subject"].text + '\0' + "$state");
+    if (found == operations_.end() || request["op"].text == "$drop") return;
+    Value projected{Value::Record};
+    found->second(Value{Value::Record}.add("subject", request["subject"]).add("on", request["on"]), projected);
+    reply.add("state", projected["return"]);
+  } catch (const std::exception&) {
+  }
+
   Value answer(std::string_view line) {
     const Value request = detail::parse(line);
     const std::string &subject = request["subject"].text, &name = request["op"].text;
@@ -556,6 +566,7 @@ class Server {
       fail("");
     }
     const auto [out, errors] = take_printed();
+    add_state(request, reply);
     if (!out.empty()) reply.add("stdout", to_value(out));
     if (!errors.empty()) reply.add("stderr", to_value(errors));
     return reply;

@@ -66,7 +66,21 @@ module Understudy
         name = names.compact.first
         next unless Object.const_defined?(name) && (indent.empty? || !@constants.include?(name.to_sym))
 
-        kinds[name] = Class === Object.const_get(name) ? 'class' : 'object'
+        add_constant(kinds, name, Object.const_get(name))
+      end
+    end
+
+    # @param kinds [Hash{String => String}] gets it, and the classes and modules that the program defined within it
+    # @param name [String]
+    # @param value [Object]
+    # @return [void]
+    def add_constant(kinds, name, value)
+      kinds[name] = Class === value ? 'class' : 'object'
+      return if !(Module === value) || @constants.include?(name.to_sym)
+
+      value.constants(false).reject { |each| value.autoload?(each) }.sort.each do |each|
+        inner = value.const_get(each)
+        add_constant(kinds, inner.to_s, inner) if Module === inner && inner.to_s == "#{name}::#{each}"
       end
     end
 
