@@ -33,13 +33,15 @@ def test_hello_describes_the_program(ruby, tmp_path):
     assert hello["return"]["names"] == {
         "split": "function", "Lib": "object", "Mixin": "object", "Cache": "class", "REGISTRY": "object"}
     assert hello["return"]["files"] == [str(tmp_path / "lib.rb")]
+    cache = hello["return"]["subjects"]["Cache"]
+    cache["operations"] = dict(cache["operations"]["$record"])
     assert hello["return"]["subjects"] == {
         "Top": {"kind": "functions", "operations": {"split": ["text", "limit"]}},
         "Lib": {"kind": "functions", "operations": {"quote": ["word"]}},
         "Mixin": {"kind": "functions", "operations": {"shout": ["text"]}},
         "Registry": {"kind": "functions", "operations": {"size": [], "[]": ["key"]}},
-        "Cache": {"kind": "class", "operations": {"$record": [
-            ["$new", ["size"]], ["parse", ["text"]], ["size", []], ["[]", ["key"]], ["evict", ["key"]]]}},
+        "Cache": {"kind": "class", "operations": {
+            "$new": ["size"], "parse": ["text"], "size": [], "[]": ["key"], "evict": ["key"]}},
         "No": None}
 
 
@@ -142,7 +144,7 @@ def test_arguments_errors_and_what_cannot_be_observed(ruby, tmp_path):
           def leave; exit 3; end
           def endless; endless; end
           def slip; throw :away; end
-          def typo; [].frist; end
+          def typo; { 'first' => 1 }.fetch('frist'); end
           def cycle; [].tap { |items| items << items }; end
           def lock; Mutex.new; end
         end
@@ -154,7 +156,7 @@ def test_arguments_errors_and_what_cannot_be_observed(ruby, tmp_path):
         {"error": error("Lib::Refused", "no #<Object>")}, {"error": error("SystemExit", "exit")},
         {"error": error("SystemStackError", "stack level too deep")},
         {"error": error("UncaughtThrowError", "uncaught throw :away")},
-        {"error": error("NoMethodError", "undefined method `frist' for []:Array")}]
+        {"error": error("KeyError", 'key not found: "frist"')}]
     assert '{"$opaque": "cycle"}' in exact(replies)[8] and replies[9] == {"return": {"$opaque": "Thread::Mutex"}}
 
 
