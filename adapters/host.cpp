@@ -115,7 +115,7 @@ std::unique_ptr<Session> Host::open(Inputs inputs) const {
     session = per_call_session(command_line_answer(command, launch_.timeout, scratch_.path() / "writable"));
     for (const Subject& subject : launch_.subjects) session->greeting.subjects[subject.name] = {{{"run", {}}}};
   } else {
-    session = server_session({command, launch_.timeout, name, has_shim()});
+    session = server_session({command, launch_.timeout, name, has_shim(), launch_.start_up});
   }
   if (session->greeting.language.empty()) session->greeting.language = language_name(program.language);
   return session;

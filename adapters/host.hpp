@@ -25,6 +25,7 @@ struct Launch {
   bool coverage = false;
   std::vector<std::string> writable;  // below the program's root
   bool allow_side_effects = false;
+  Seconds start_up{60};
 };
 
 constexpr std::string_view kSandboxAdvice =

@@ -9,8 +9,6 @@
 namespace understudy {
 namespace {
 
-constexpr Seconds kStartUp{60};
-
 class ServerSession final : public Session {
  public:
   explicit ServerSession(ServerOptions options) : options_(std::move(options)) { connected(); }
@@ -56,7 +54,7 @@ class ServerSession final : public Session {
       connection_.emplace(options_.command);
       connection_->send(R"("op":"$hello","args":[])");
       connection_->flush();
-      const std::optional<std::string_view> members = connection_->receive(std::max(kStartUp, options_.timeout));
+      const std::optional<std::string_view> members = connection_->receive(std::max(options_.start_up, options_.timeout));
       if (!members) fail("it {}", connection_->failure().text());
       const Value reply = parse_members(*members);
       if (options_.shim && reply.find("error")) fail("{}", reply["error"]["message"].string());

@@ -45,6 +45,7 @@ void Session::blame(Batch& batch, Batch::Unit& unit, const Failure& failure) {
 }
 
 bool Session::given_up_on(const Batch::Unit& unit) const {
+  if (impatient && !patience_used_.empty()) return true;
   const auto used = patience_used_.find(unit.operation);
   return (used != patience_used_.end() && used->second >= kPatience) || out_of_time();
 }

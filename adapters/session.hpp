@@ -33,6 +33,8 @@ class Session {
   Greeting greeting;
   // Units that are unanswered by then may come back as not run.
   Clock::time_point deadline = Clock::time_point::max();
+  // After one crash, hang or denial, the other units are not run.
+  bool impatient = false;
   // Crashes and hangs that did not recur when the units ran again alone, by the operation that was then running.
   std::map<size_t, std::string> unexplained;
 
@@ -54,6 +56,7 @@ struct ServerOptions {
   Seconds timeout;
   std::string name;  // for messages
   bool shim;         // an error in reply to $hello means that the program did not load
+  Seconds start_up;
 };
 
 // Starts it, and waits for its greeting.
