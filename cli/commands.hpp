@@ -16,6 +16,7 @@ inline constexpr std::array kCommands = {
     CommandEntry{"record", "record", "run the legacy, and record its calls in the corpus"},
     CommandEntry{"synthesize", "synthesize", "freeze the corpus into a checksummed bundle"},
     CommandEntry{"verify", "verify", "check a replacement against the bundle"},
+    CommandEntry{"adequacy", "verify", "say how much a passing verify is worth"},
     CommandEntry{"approve", "verify", "waive a difference that is intended"},
     CommandEntry{"diff", "synthesize", "compare two bundles by behaviour"},
     CommandEntry{"explain", "synthesize", "show where an example, gap, invariant or difference came from"},

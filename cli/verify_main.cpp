@@ -1,6 +1,7 @@
 // `understudy-verify`: checks a replacement, with the legacy gone.
 #include "cli/report_output.hpp"
 #include "cli/shared_options.hpp"
+#include "verify/adequacy.hpp"
 #include "verify/approve.hpp"
 #include "verify/verify.hpp"
 
@@ -41,5 +42,28 @@ int main(int argc, char** argv) {
         return 0;
       }};
   approving.add(project_options(project));
-  return run_tool(argc, argv, {verifying, approving});
+
+  AdequacyOptions assessment;
+  ReportOutput answers({"text", "markdown", "json"});
+  Subcommand assessing{
+      "adequacy",
+      "understudy adequacy --require src/words.js --mutant",
+      {{"--mutant", "", "run the bundle on mutants of the replacement, and list those that pass", &assessment.mutant},
+       {"--source", "FILE", "a file to mutate, in place of all the replacement's own; repeatable", &assessment.sources},
+       {"--with", "REPORT.json", "count the checks of this report too; repeatable", &assessment.reports}},
+      nullptr,
+      [&] {
+        project.locate();
+        Adequacy adequacy;
+        return answers.deliver_result(
+            project, {assessment.reports.begin(), assessment.reports.end()}, [&]() -> ReportOutput::Result {
+              adequacy = assess_adequacy(project, assessment);
+              return {[&](const std::string& format, bool) { return adequacy_report(adequacy, format); },
+                      adequacy.report.verdict(), adequacy.exit_status()};
+            });
+      }};
+  assessing.add(run_options(assessment.run, "replacement"));
+  assessing.add(answers.options());
+  assessing.add(project_options(project));
+  return run_tool(argc, argv, {verifying, assessing, approving});
 }

@@ -1,5 +1,7 @@
 // A report for a pull-request comment. Users' text appears only as code, in which no forge reads markup, links,
 // mentions or quick actions.
+#include "reports/markdown.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -39,10 +41,6 @@ std::string code(std::string_view text) {
 
 // A table is split into cells before its code is read.
 std::string code_cell(const std::string& text) { return code(boost::replace_all_copy(text, "|", "\\|")); }
-
-std::string code_block(std::string_view language, std::string_view lines) {
-  return fmt::format("{0}{1}\n{2}{0}\n\n", fence_for(lines, 3), language, lines);
-}
 
 std::string left_out(size_t count, std::string_view noun) {
   return count == 0 ? "" : fmt::format("_{}._\n\n", left_out_phrase(count, noun));
@@ -116,6 +114,10 @@ std::string qualifications(const Report& report) {
 }
 
 }  // namespace
+
+std::string code_block(std::string_view language, std::string_view lines) {
+  return fmt::format("{0}{1}\n{2}{0}\n\n", fence_for(lines, 3), language, lines);
+}
 
 std::string markdown_report(const Report& report) {
   const std::string start = head(report) + checks_table(report);

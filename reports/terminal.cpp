@@ -27,9 +27,9 @@ void say(std::string_view line) { show(std::string(line) + "\n"); }
 
 Progress::Progress(std::string label, uint64_t total)
     : label_(std::move(label)),
-      total_(std::max<uint64_t>(total, 1)),
+      total_(total),
       next_draw_(std::chrono::steady_clock::now() + 500ms),
-      wanted_(is_terminal(STDERR_FILENO)) {}
+      wanted_(total > 0 && is_terminal(STDERR_FILENO)) {}
 
 Progress::~Progress() {
   if (drawn_) show("\r" + std::string(label_.size() + 40, ' ') + "\r");
