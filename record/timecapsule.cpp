@@ -187,7 +187,10 @@ std::string timecapsule(const Project& project, const std::vector<std::string>& 
     command = {"sh", "-c", std::string(kSystemProbe),
                command.empty() ? "" : find_executable(command[0], root).string()};
   }
-  const Found found = ask(command, name, root);
+  Found found = ask(command, name, root);
+  // C source is compiled in the image, which takes `cc` and the headers too.
+  if (!runtime && boundary.legacy.form == Program::Form::Require && !found.packages.empty())
+    found.packages.insert(found.packages.end(), {"gcc", "libc6-dev"});
 
   std::string out = fmt::format(
       "# The legacy, with the runtime and the dependencies that it had when `understudy init --timecapsule` ran.\n"

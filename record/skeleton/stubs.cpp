@@ -53,7 +53,8 @@ std::vector<Stub> stubs_of(BundleReader& bundle) {
     std::string prefix = capitalised(subject.name, "Subject");
     const std::string type = identifiers.unique(prefix + "Object");
     prefix[0] = lower(prefix[0]);
-    std::ranges::stable_partition(subject.operations, [](const Operation& each) { return each.name == kNew; });
+    std::stable_partition(subject.operations.begin(), subject.operations.end(),
+                          [](const Operation& each) { return each.name == kNew; });
     for (const Operation& operation : subject.operations) {
       const bool on_object = methods.contains(to_json(subject.name) + to_json(operation.name)) ||
                              (operation.examples == 0 && subject.find(kNew));
