@@ -90,6 +90,15 @@ def test_explain_each_kind_of_item(project):
     assert 'did you mean "Lib.idle"' in project.run("explain", "Lib.idel", status=2).stderr
 
 
+def test_a_mined_invariant_is_explained_and_enforced_by_nothing(project):
+    project.freeze_python("def f(n): return abs(n)", "for n in range(-100, 100): f(n)")
+    mined = yaml.safe_load(project.read(SPEC))["invariants"][0]
+    text = project.run("explain", mined["id"]).stdout
+    assert mined["holds"] in text and "200 examples" in text
+    listed = json.loads(project.run("assumptions", "--format", "json").stdout)["assumptions"]
+    assert [each["enforced_by"] for each in listed if each["id"] == mined["id"]] == [None]
+
+
 def test_assumptions_say_what_enforces_them(project):
     project.freeze_python("def f(n): return n", "f(7)", """subjects: {Lib: }
 contracts: {Lib.f: {requires: ["args[0] > 0"], ensures: ["result > 0"]}}
