@@ -6,6 +6,10 @@ module Understudy
     NO_REQUEST = {}.freeze
     OWN = :understudy_call
     PAUSED = :understudy_paused
+    # A block that leaves by `break`, `return` or `throw` answers with this error, and so then does its call.
+    BREAK = '$break'
+    BROKEN_OFF = %("error":{"type":"#{BREAK}","message":""}).freeze
+    INTERRUPTED = '"return":{"$opaque":"throw"}'
 
     class << self
       # @return [Call, nil] the call being served, on whatever thread, or the one recorded on the main fiber
@@ -71,6 +75,7 @@ module Understudy
       log(to, args, kwargs)
       events[:unused] ||= (@request['answers'] || []).group_by { |answer| answer['to'] }
       answer = events[:unused][to]&.shift || {}
+      Kernel.throw(self) if answer.dig('error', 'type') == BREAK
       raise Errors.recorded(answer['error']) if answer['error']
 
       aside { Decoder.value(answer['return']) }
@@ -82,7 +87,7 @@ module Understudy
     def forward(to, args, kwargs = nil, &real)
       log(to, args, kwargs)
       (events[:answers] ||= []) << (answer = +%({"to":#{encoder.text(to)},))
-      outcome = '"return":{"$opaque":"break or throw"}'
+      outcome = Integer === to ? BROKEN_OFF : INTERRUPTED
       aside(&real).tap { |result| outcome = %("return":#{aside { safely { encoder.incoming(result) } }}) }
     rescue Exception => e
       outcome = %("error":#{aside { Errors.text(e) }})

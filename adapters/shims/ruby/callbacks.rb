@@ -114,11 +114,11 @@ module Understudy
         names = fixed?(function) ? Array.new(function.arity) { |index| "arg#{index}" } : ['*args']
         kind = function.lambda? ? 'lambda' : 'proc'
         @makers[[kind, names]] ||= instance_eval(<<-RUBY, __FILE__, __LINE__ + 1)
-          # lambda do |function|
-          #   proc { |*args, &block| Callbacks.relay(function, self, [*args], block) }
+          # lambda do |target|
+          #   proc { |*args, &block| Callbacks.relay(target, self, [*args], block) }
           # end
-          lambda do |function|
-            #{kind} { |#{[*names, '&block'].join(', ')}| Callbacks.relay(function, self, [#{names.join(', ')}], block) }
+          lambda do |target|
+            #{kind} { |#{[*names, '&block'].join(', ')}| Callbacks.relay(target, self, [#{names.join(', ')}], block) }
           end
         RUBY
       end

@@ -46,11 +46,13 @@ module Understudy
 
     private
 
-    # Reading the counters takes time for every file that has any. From Ruby 2.6, one compiled like this has none.
+    # Reading the counters takes time for every file that has any, so libraries are compiled without.
     # @return [void]
     def spare_libraries
       origins = @origins
-      RubyVM::InstructionSequence.define_singleton_method(:load_iseq) { |file| compile_file(file) unless origins[file] }
+      RubyVM::InstructionSequence.define_singleton_method(:load_iseq) do |file|
+        compile_file(file, coverage_enabled: false) unless origins[file]
+      end
     end
 
     # @return [Hash{String => Array}] the counters of each of the program's own files

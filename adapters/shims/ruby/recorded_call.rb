@@ -4,7 +4,6 @@ module Understudy
   # Lets one outermost call of the legacy run, and writes its line.
   class RecordedCall < Call
     MAIN_FIBER = :understudy_main_fiber
-    INTERRUPTED = '"return":{"$opaque":"break or throw"}'
 
     @started = 0
 
@@ -44,7 +43,7 @@ module Understudy
       outcome = nil
       plain && write_plain(result, plain) ? result : aside { finish(result) }
     ensure
-      aside { write(outcome, effects) } if outcome
+      aside { write(outcome == INTERRUPTED && broken_off? ? BROKEN_OFF : outcome, effects) } if outcome
       leave
     end
 
@@ -67,6 +66,11 @@ module Understudy
     def leave
       Thread.current[OWN] = nil
       Call.outermost = nil if Call.outermost.equal?(self)
+    end
+
+    # @return [Boolean] whether a block has left by `break`, `return` or `throw`
+    def broken_off?
+      eventful && @events.fetch(:answers, []).any? { |answer| answer.end_with?(",#{BROKEN_OFF}}") }
     end
 
     # @return [Boolean]

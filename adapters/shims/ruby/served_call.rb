@@ -63,7 +63,8 @@ module Understudy
       raise ArgumentError, "there is no subject #{@request['subject'].inspect}" unless @subject&.target
 
       decode
-      returned(observed { @request['op'] == '$new' ? construct : invoke(*destination) })
+      Kernel.catch(self) { return returned(observed { @request['op'] == '$new' ? construct : invoke(*destination) }) }
+      BROKEN_OFF
     rescue Exception => e
       raised(e)
     end

@@ -99,7 +99,7 @@ def test_blocks_and_callbacks(ruby, tmp_path):
           module_function
           def each_pair(table); table.map { |key, value| yield key, value }; end
           def pairs(table, &block); table.map(&block); end
-          def guarded; yield; rescue KeyError => e; e.message; end
+          def guarded; yield; rescue Exception => e; e.message; ensure print '.'; end
           def apply(function, options); function.call(options[:then].call(1)); end
           def listen(&block); @listener = block; nil; end
           def fire(n); @listener.call(n); end
@@ -112,13 +112,13 @@ def test_blocks_and_callbacks(ruby, tmp_path):
         Lib.guarded { raise KeyError, 'k' }
         Lib.apply(2.method(:*), then: ->(n) { n + Lib.each_pair({}).size + 2 })
         Lib.listen(&:succ); Lib.fire(4); Lib.optional
-        print Lib.each_pair('a' => 1) { break 'left' }
+        print Lib.guarded { break 'left' }
         """)
     assert [line["return"] for line in calls[:-1]] == [["aa"], ["aaa"], "k", 6, None, 5, False]
     assert calls[0]["args"][1] == {"$block": 1} and calls[0]["calls"] == [{"to": 1, "args": ["a", 1]}]
     assert calls[2]["answers"] == [{"to": 3, "error": error("KeyError", "k")}]
-    assert project.done.stdout == "left" and "$opaque" in calls[-1]["return"]
-    project.assert_replays(calls[:-1])
+    assert project.done.stdout == "..left" and calls[-1]["error"] == error("$break", "")
+    project.assert_replays(calls)
 
 
 @on_every_ruby
