@@ -8,7 +8,7 @@ module Understudy
     PAUSED = :understudy_paused
     # A block that leaves by `break`, `return` or `throw` answers with this error, and so then does its call.
     BREAK = '$break'
-    BROKEN_OFF = %("error":{"type":"#{BREAK}","message":""}).freeze
+    BROKEN_OFF = '"error":{"type":"$break","message":""}'
     INTERRUPTED = '"return":{"$opaque":"throw"}'
 
     class << self

@@ -46,12 +46,13 @@ module Understudy
 
     private
 
-    # Reading the counters takes time for every file that has any, so libraries are compiled without.
+    # Reading the counters takes time for every file that has any. A library compiled like this has none, or on some
+    # versions those of the last source that had its name.
     # @return [void]
     def spare_libraries
       origins = @origins
       RubyVM::InstructionSequence.define_singleton_method(:load_iseq) do |file|
-        compile_file(file, coverage_enabled: false) unless origins[file]
+        compile_file(file).tap { compile('nil', file, file) } unless origins[file]
       end
     end
 

@@ -3,6 +3,7 @@
 require_relative 'journal'
 require_relative 'operation_site'
 require_relative 'recorded_call'
+require_relative 'shape' # now, as a signal handler that calls a subject could not load it
 
 module Understudy
   # Watches a driver's process load the legacy, and wraps the subjects' operations as they appear.
