@@ -1,5 +1,7 @@
 #include "adapters/host.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 
 #include "adapters/per_call.hpp"
@@ -59,6 +61,10 @@ Host::Host(Launch launch) : launch_(std::move(launch)) {
     shim_.serve.words = program.form == Program::Form::CommandLine ? anchored(program) : program.words;
   }
   shim_.serve.folder = program.root;
+  if (rlimit limit{}; launch_.memory > 0 && getrlimit(RLIMIT_DATA, &limit) == 0) {
+    limit.rlim_cur = std::min<rlim_t>(limit.rlim_cur, launch_.memory);
+    shim_.serve.confine = [limit] { return setrlimit(RLIMIT_DATA, &limit) == 0; };
+  }
   if (!launch_.environment.empty()) {
     for (const char* name : kLocaleVariables) shim_.serve.variables[name] = launch_.environment[name];
   }

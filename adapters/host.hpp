@@ -26,6 +26,7 @@ struct Launch {
   std::vector<std::string> writable;  // below the program's root
   bool allow_side_effects = false;
   Seconds start_up{60};
+  uint64_t memory = 0;  // the most bytes that each process may allocate; 0 for no limit
 };
 
 constexpr std::string_view kSandboxAdvice =

@@ -25,7 +25,8 @@ void add_checks(Report& report, const fs::path& file) {
       fail("it is of {}, not of {}", other.replacement, report.replacement);
     for (Check& check : other.checks) {
       const auto same = [&](const Check& own) { return own.name == check.name && own.runner == check.runner; };
-      if (std::ranges::none_of(report.checks, same)) report.checks.push_back(std::move(check));
+      if (!check.differences.empty() || std::ranges::none_of(report.checks, same))
+        report.checks.push_back(std::move(check));
     }
   } catch (const Error& error) {
     fail("{}: {}", shown(file), error.what());
@@ -132,11 +133,11 @@ std::vector<Adequacy::Risk> remaining_risks(const Adequacy& adequacy) {
     risks.push_back({"unexplored", "", "the bundle holds only recorded calls; `record` can explore beyond them"});
   }
   for (const CoveredFile& file : adequacy.replacement.files) {
-    if (file.missed_lines.empty() && file.missed_branches.empty()) continue;
-    risks.push_back(
-        {"uncovered", shown(file.path),
-         fmt::format("no example reaches {}, or takes both ways of {}", counted(file.missed_lines.size(), "line"),
-                     counted(file.missed_branches.size(), "condition"))});
+    const auto add = [&](size_t count, std::string_view noun, const char* lead) {
+      if (count > 0) risks.push_back({"uncovered", shown(file.path), lead + counted(count, noun)});
+    };
+    add(file.missed_lines.size(), "line", "no example reaches ");
+    add(file.missed_branches.size(), "condition", "the examples take only one way of ");
   }
   for (const WaiverUse& waiver : report.waivers) {
     if (waiver.matched > 0) risks.push_back({"waiver", waiver.op, waiver.id + ": " + waiver.reason});

@@ -104,6 +104,16 @@ def test_a_mutant_runs_in_the_sandbox(project):
     assert changes(mutation, "undecided") == ["if True:"] and victim.read_text() == "kept"
 
 
+def test_a_mutant_has_limited_memory(project):
+    freeze(project, 5)
+    project.write("new.py", """
+        from resource import RLIM_INFINITY, RLIMIT_DATA, getrlimit
+        def fee(grams):
+            return grams + grams if getrlimit(RLIMIT_DATA).count(RLIM_INFINITY) == 2 else None
+    """)
+    assert "limited memory" in project.run("adequacy", "--mutant", "--require", "new.py", status=2).stderr
+
+
 def test_mutates_the_files_that_the_replacement_loads(project):
     freeze(project, 5)
     project.write("shop/__init__.py", "")

@@ -1,5 +1,7 @@
 #include "verify/adequacy/mutants.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -16,6 +18,7 @@ constexpr size_t kExamplesInBlock = 64;
 // A mutant may take this many times as long as the unmutated copy did, and a little more.
 constexpr double kSlack = 10;
 constexpr Seconds kLeastForCall{1}, kLeastForStart{3}, kLeastForBundle{20};
+constexpr uint64_t kLeastMemory = uint64_t{2} << 30;
 
 struct Ruling {
   Mutant::Fate fate;
@@ -42,8 +45,10 @@ class Referee {
     Clock::time_point started;
     const Ruling ruling = rule(launch, started);
     if (ruling.fate != Mutant::Fate::Survived) {
-      fail("--mutant needs a replacement that passes as mutants are run: as a copy, and in the sandbox. There, {}{}",
-           ruling.detail, ruling.fate == Mutant::Fate::Killed ? " differs" : "");
+      fail(
+          "--mutant needs a replacement that passes as mutants are run: as a copy, in the sandbox, and with limited "
+          "memory. There, {}{}",
+          ruling.detail, ruling.fate == Mutant::Fate::Killed ? " differs" : "");
     }
     const Seconds replaying = Clock::now() - started;
     // A waiver may cover a crash, and the calls after that must still be run.
@@ -157,9 +162,11 @@ size_t MutationRun::count(Mutant::Fate fate) const { return std::ranges::count(m
 MutationRun run_mutants(ComparisonRun& run, const std::vector<fs::path>& sources, const RunOptions& options) {
   const ScratchFolder scratch;
   std::deque<WorkingCopy> copies;
-  while (copies.size() < (options.jobs > 0 ? options.jobs : core_count())) {
-    copies.emplace_back(run.host.launch(), sources, scratch.path(), std::to_string(copies.size()));
-  }
+  const size_t jobs = options.jobs > 0 ? options.jobs : core_count();
+  Launch launch = run.host.launch();
+  // A loop that no longer ends may fill the memory long before its time is up.
+  launch.memory = std::max<uint64_t>(kLeastMemory, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) / (4 * jobs));
+  while (copies.size() < jobs) copies.emplace_back(launch, sources, scratch.path(), std::to_string(copies.size()));
   Referee referee(run);
   referee.calibrate(copies[0].launch());
 
