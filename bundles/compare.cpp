@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "bundles/asserted.hpp"
 #include "bundles/equality.hpp"
 #include "bundles/matching.hpp"
 #include "bundles/number.hpp"
@@ -284,6 +285,12 @@ void Identities::keep_only_distinctness() {
 }
 
 Outcome compare(const Step& legacy, const Observation& replacement, const Comparison& how, Identities& identities) {
+  if (find(legacy.seen, kAsserted)) {
+    if (Value(legacy.seen) == Value(replacement)) return {};
+    // An assertion has no answers for an external, so nothing that follows such a call can be judged.
+    if (find(replacement, "calls")) return {.noise = true};
+    return compare(conceded(legacy, replacement, how.errors), replacement, how, identities);
+  }
   return Walk(how, legacy.noise, identities).observations(legacy, replacement);
 }
 

@@ -10,11 +10,17 @@ using namespace understudy;
 
 int main(int argc, char** argv) {
   Project project;
+  StaticOptions sources;
   Subcommand synthesizing{"synthesize", "understudy synthesize", project_options(project), nullptr, [&] {
                             project.locate();
-                            print(synthesize(project));
+                            print(synthesize(project, sources));
                             return 0;
                           }};
+  synthesizing.add(
+      {{"--tests", "GLOB", "test files whose assertions become examples; repeatable", &sources.tests},
+       {"--source", "GLOB", "legacy files whose guard clauses become contracts; repeatable", &sources.sources},
+       {"--coverage", "FILE", "an LCOV file; what it shows unreached becomes gaps; repeatable", &sources.coverage},
+       {"--static-only", "", "use no corpus, only --tests", &sources.only}});
 
   fs::path old_bundle, new_bundle;
   ReportOutput output;

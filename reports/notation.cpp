@@ -220,6 +220,9 @@ std::string outcome_notation(const Value& observation, size_t limit) {
   if (observation.find("crash")) return "crashes";
   if (observation.find("hang")) return "hangs";
   if (observation.find("contract")) return "must hold";
+  if (observation["asserted"] == "returns") return "returns";
+  if (observation["asserted"] == "truthy") return observation["return"] == true ? "is truthy" : "is falsy";
+  if (observation["error"].find("any") && !observation["error"].find("message")) return "raises an error";
   std::vector<std::string> parts;
   if (const Value* result = observation.find("return")) parts.push_back("returns " + notation(*result, limit));
   if (const Value* error = observation.find("error")) {

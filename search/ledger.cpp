@@ -144,7 +144,9 @@ Ledger::Standing Ledger::enter(const Trial& trial) {
       standing = enter_difference(trial, i, input) ? Standing::Waived : Standing::Differs;
     } else if (!outcome.matches()) {
       exclude(route, outcome.opaque ? "the legacy's result holds an opaque value, which equals nothing"
-                                    : "the legacy does not reproduce its own result");
+                     : find(trial.example.steps[i].seen, "asserted")
+                         ? "an external was called, for which an assertion has no answer"
+                         : "the legacy does not reproduce its own result");
     } else {
       if (standing == Standing::Excluded) standing = Standing::Matched;
       const std::lock_guard lock(mutex_);

@@ -1,5 +1,7 @@
 #include "synthesize/census.hpp"
 
+#include "bundles/asserted.hpp"
+
 namespace understudy {
 
 void Census::add(const Example& example) {
@@ -11,7 +13,8 @@ void Census::add(const Example& example) {
     const size_t count = std::min(call.args.size(), kMostArguments);
     if (tally.args.size() < count) tally.args.resize(count);
     for (size_t i = 0; i < count; ++i) tally.args[i].add(call.args[i]);
-    if (const Value* result = find(seen, "return"); result && call.op != kNew) tally.result.add(*result);
+    if (const Value* result = find(seen, "return"); result && call.op != kNew && states_result(seen))
+      tally.result.add(*result);
     if (const Value* error = find(seen, "error"); error && (*error)["type"].is(Kind::String)) {
       tally.errors.insert((*error)["type"].string());
     }

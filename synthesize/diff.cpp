@@ -171,7 +171,10 @@ class Diff {
           !std::ranges::all_of(noise, [&](const auto& path) { return std::ranges::count(step.noise, path) > 0; });
       step.noise.insert(step.noise.end(), noise.begin(), noise.end());
       same_reads = same_reads && Value(step.call.reads) == Value(later.steps[i].call.reads);
-      const Outcome outcome = compare(step, later.steps[i].seen, known.tally->how, identities);
+      // An assertion that the earlier result satisfies shows no change.
+      const bool satisfied = find(later.steps[i].seen, "asserted") &&
+                             compare(later.steps[i], step.seen, known.tally->how, identities).matches();
+      const Outcome outcome = satisfied ? Outcome() : compare(step, later.steps[i].seen, known.tally->how, identities);
       if (parted) {
         exclude("an earlier step of its trace differs");
       } else if (!outcome.mismatches.empty() && !same_reads) {

@@ -6,6 +6,7 @@
 #include <ranges>
 #include <set>
 
+#include "bundles/asserted.hpp"
 #include "bundles/error.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
@@ -36,7 +37,9 @@ struct Mine {
 
 using Mines = std::map<std::string, Mine>;  // by operation
 
-const Value* result_of(const Step& step) { return step.call.op == kNew ? nullptr : find(step.seen, "return"); }
+const Value* result_of(const Step& step) {
+  return step.call.op == kNew || find(step.seen, kAsserted) ? nullptr : find(step.seen, "return");
+}
 
 void add_to_sample(Mine& mine, Step step) {
   if (mine.steps.size() == kSampleSize || mine.bytes > kSampleBytes) return;

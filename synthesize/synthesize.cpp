@@ -43,11 +43,11 @@ void add_conclusions(Head& head) {
 
 }  // namespace
 
-std::string synthesize(const Project& project) {
+std::string synthesize(const Project& project, const StaticOptions& options) {
   ExampleSet examples;
   std::vector<Census> parts(core_count());
-  Head head =
-      load_corpus(project.corpus, examples, [&](const Example& example, size_t thread) { parts[thread].add(example); });
+  const auto count = [&](const Example& example, size_t thread) { parts[thread].add(example); };
+  Head head = options.only ? static_head(project, options) : load_corpus(project.corpus, examples, count);
   const Census census = merged(parts);
   const size_t loaded = examples.size();
   const std::vector<Rule> new_rules =
@@ -56,7 +56,8 @@ std::string synthesize(const Project& project) {
   const bool revised = !census.describe(head.subjects) || (census.saw_noise && !new_rules.empty());
   if (revised) revise_examples(examples, head, new_rules);
   examples.resolve_conflicts(head.gaps);
-  if (revised || examples.size() != loaded) take_census(examples).describe(head.subjects);
+  const std::string read = add_static_evidence(head, examples, project, options);
+  if (revised || examples.size() != loaded || !options.tests.empty()) take_census(examples).describe(head.subjects);
   if (examples.size() == 0)
     fail("{}: the corpus has no example of the boundary's operations; run `understudy record`", shown(project.corpus));
   add_conclusions(head);
@@ -65,9 +66,9 @@ std::string synthesize(const Project& project) {
   BundleWriter bundle(project.spec, head);
   for (size_t i = 0; i < examples.size(); ++i) bundle.add(examples[i]);
   const std::string checksum = bundle.finish();
-  return fmt::format("Wrote {} to {}, with the checksum {}.\n{}Next: understudy verify --require FILE\n",
-                     counted(examples.size(), "example"), shown(project.spec), checksum.substr(0, 12),
-                     gap_lines(head.gaps));
+  return read + fmt::format("Wrote {} to {}, with the checksum {}.\n{}Next: understudy verify --require FILE\n",
+                            counted(examples.size(), "example"), shown(project.spec), checksum.substr(0, 12),
+                            gap_lines(head.gaps));
 }
 
 }  // namespace understudy

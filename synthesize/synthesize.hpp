@@ -4,10 +4,11 @@
 #include <string>
 
 #include "bundles/project.hpp"
+#include "synthesize/static/static_evidence.hpp"
 
 namespace understudy {
 
 // Returns what to tell the user.
-std::string synthesize(const Project& project);
+std::string synthesize(const Project& project, const StaticOptions& options);
 
 }  // namespace understudy

@@ -83,7 +83,8 @@ class Build {
  private:
   void build_shim() const {
     std::string whole = "#define _GNU_SOURCE 1\n";
-    for (const fs::path file : fs::directory_iterator(shim_)) {
+    for (const fs::directory_entry& entry : fs::directory_iterator(shim_)) {
+      const fs::path& file = entry.path();
       if (file.extension() == ".c") whole += fmt::format("#include \"{}\"\n", file.filename().string());
     }
     write_file(shim_ / "whole", whole);

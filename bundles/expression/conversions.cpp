@@ -161,6 +161,7 @@ constexpr auto kFunctions = std::to_array<Builtin>({
     {"symbol", "v", [](Call& call) -> Held { return Value(Tag::Symbol, call.text(0)); }},
     {"symbolKeys", "v", [](Call& call) -> Held { return with_symbol_keys(call[0]); }},
     {"text", "v", to_text},
+    {"type", "v", [](Call& call) -> Held { return type_name(call[0]); }},
 });
 
 }  // namespace
