@@ -83,12 +83,14 @@ void read_adapter(const YamlNode& document, const Head& head, Adapter& adapter) 
 
 }  // namespace
 
-Adapter load_adapter(const Project& project, const std::vector<std::string>& required, const Head& head) {
+Adapter load_adapter(const Project& project, const std::vector<std::string>& required, const Head& head,
+                     const Program& instead) {
   Adapter adapter;
   adapter.replacement.root = project.root_of(project.adapter);
   if (project.adapter_named || fs::exists(project.adapter)) {
     read_adapter(YamlNode::parse(read_file(project.adapter), shown(project.adapter)), head, adapter);
   }
+  if (!instead.words.empty()) adapter.replacement = instead;
   adapter.replacement.require_instead(required);
   if (adapter.replacement.words.empty()) {
     fail("there is no replacement to check; give --require FILE, or describe it under `replacement:` in {}",

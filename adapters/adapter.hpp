@@ -40,9 +40,10 @@ struct Adapter {
   std::map<std::string, Mapping, std::less<>> externals;
 };
 
-// `required`, from --require, stands in for the file's own replacement. Throws an Error if a mapping names nothing in
-// `head`.
-Adapter load_adapter(const Project& project, const std::vector<std::string>& required, const Head& head);
+// `required`, from --require, or else `instead`, stands in for the file's own replacement. Throws an Error if a mapping
+// names nothing in `head`.
+Adapter load_adapter(const Project& project, const std::vector<std::string>& required, const Head& head,
+                     const Program& instead = {});
 
 // How to start the replacement so that it serves what `head` describes.
 Launch replacement_launch(const Adapter& adapter, const Head& head, Seconds timeout);

@@ -55,6 +55,9 @@ Host::Host(Launch launch) : launch_(std::move(launch)) {
     required_ = resolve_required(program, language);
     const Value settings = setup({});
     write_file(scratch_.path() / "serve.json", to_json(settings));
+    Record measuring = settings.record();
+    set(measuring, "coverage", true);
+    write_file(scratch_.path() / "cover.json", to_json(measuring));
     shim_ = language.prepare({program, required_, settings, scratch_.path()});
     shim_.serve.variables["UNDERSTUDY_SETUP"] = scratch_.path() / "serve.json";
   } else {
@@ -93,7 +96,6 @@ Value Host::setup(const Value& output) const {
 
 Command Host::sandboxed() const {
   Command command = shim_.serve;
-  if (launch_.allow_side_effects) return command;
   command.writable = {scratch_.path() / "writable"};
   for (const std::string& folder : launch_.writable) command.writable.push_back(launch_.program.root / folder);
   for (const fs::path& folder : command.writable) {
@@ -107,30 +109,46 @@ bool Host::is_per_call() const {
   return launch_.program.form == Program::Form::Command || launch_.program.form == Program::Form::CommandLine;
 }
 
-std::unique_ptr<Session> Host::open(Inputs inputs) const {
+std::unique_ptr<Session> Host::open(const Opening& how) const {
+  const bool confined = how.inputs == Inputs::Invented && !launch_.allow_side_effects;
+  Command command = confined ? sandboxed() : shim_.serve;
+  if (how.coverage && has_shim()) command.variables["UNDERSTUDY_SETUP"] = scratch_.path() / "cover.json";
+  if (!confined) return start(command, how.timeout.value_or(launch_.timeout));
+  if (const std::optional<std::string> fault = is_per_call() ? sandbox_fault() : std::nullopt)
+    throw SandboxError(fmt::format(
+        "invented inputs run only in the sandbox, and {}; give --allow-side-effects to do without", *fault));
+  try {
+    return start(command, how.timeout.value_or(launch_.timeout));
+  } catch (const Error& error) {
+    throw SandboxError(
+        fmt::format("invented inputs run only in the sandbox, where {}. {}", error.what(), kSandboxAdvice));
+  }
+}
+
+std::unique_ptr<Session> Host::start(const Command& command, Seconds timeout) const {
   const Program& program = launch_.program;
   const std::string name = fmt::format("{} ({})", launch_.role, program.description());
-  const Command command = inputs == Inputs::Invented ? sandboxed() : shim_.serve;
+
   if (find_executable(command.words[0], command.folder).empty()) {
     fail("{}: {} did not start: there is no executable \"{}\"", program.place, name, command.words[0]);
   }
   std::unique_ptr<Session> session;
   if (program.form == Program::Form::Command) {
-    session = per_call_session(command_answer(command, launch_.timeout));
+    session = per_call_session(command_answer(command, timeout));
   } else if (program.form == Program::Form::CommandLine) {
-    session = per_call_session(command_line_answer(command, launch_.timeout, scratch_.path() / "writable"));
+    session = per_call_session(command_line_answer(command, timeout, scratch_.path() / "writable"));
     for (const Subject& subject : launch_.subjects) session->greeting.subjects[subject.name] = {{{"run", {}}}};
   } else {
-    session = server_session({command, launch_.timeout, name, has_shim(), launch_.start_up});
+    session = server_session({command, timeout, name, has_shim(), launch_.start_up});
   }
   if (session->greeting.language.empty()) session->greeting.language = language_name(program.language);
   return session;
 }
 
-Sessions Host::open(size_t jobs, uint64_t units, Inputs inputs) const {
+Sessions Host::open(size_t jobs, uint64_t units, const Opening& how) const {
   if (jobs == 0) jobs = is_per_call() || units >= kUnitsWorthSharing ? core_count() : 1;
   Sessions sessions(std::clamp<uint64_t>(units, 1, jobs));
-  in_parallel(sessions.size(), [&](size_t i) { sessions[i] = open(inputs); });
+  in_parallel(sessions.size(), [&](size_t i) { sessions[i] = open(how); });
   return sessions;
 }
 

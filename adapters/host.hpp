@@ -8,6 +8,7 @@
 #include "adapters/language.hpp"
 #include "adapters/session.hpp"
 #include "bundles/cleanup.hpp"
+#include "bundles/error.hpp"
 #include "bundles/rules.hpp"
 #include "bundles/subject.hpp"
 
@@ -35,6 +36,21 @@ constexpr std::string_view kSandboxAdvice =
 // Inputs that understudy made up run in the sandbox.
 enum class Inputs { Real, Invented };
 
+struct Opening {
+  Opening(Inputs inputs = Inputs::Real, bool coverage = false, std::optional<Seconds> timeout = {})
+      : inputs(inputs), coverage(coverage), timeout(timeout) {}
+
+  Inputs inputs;
+  bool coverage;                   // even if the launch did not ask for it
+  std::optional<Seconds> timeout;  // in place of the launch's
+};
+
+// A program cannot run in the sandbox, or there is none.
+class SandboxError : public Error {
+ public:
+  using Error::Error;
+};
+
 using Sessions = std::vector<std::unique_ptr<Session>>;
 
 class Host {
@@ -45,16 +61,20 @@ class Host {
   bool is_per_call() const;
   bool has_shim() const { return launch_.program.form == Program::Form::Require; }
 
-  // For invented inputs, this throws an Error if there is no working sandbox.
-  std::unique_ptr<Session> open(Inputs inputs = Inputs::Real) const;
+  // The shims that record inside a driver are also those that measure coverage.
+  bool measures_coverage() const { return !shim_.recording.empty(); }
+
+  // For invented inputs, what this throws is a SandboxError.
+  std::unique_ptr<Session> open(const Opening& how = {}) const;
   // `jobs` of them; or if that is 0, one for each core where `units` are enough to pay for starting them.
-  Sessions open(size_t jobs, uint64_t units, Inputs inputs = Inputs::Real) const;
+  Sessions open(size_t jobs, uint64_t units, const Opening& how = {}) const;
 
   // The variables with which a driver's processes write their calls to `output`. Throws an Error if they cannot.
   Environment recording_environment(const fs::path& output) const;
 
  private:
   Command sandboxed() const;
+  std::unique_ptr<Session> start(const Command& command, Seconds timeout) const;
   Value setup(const Value& output) const;
 
   Launch launch_;

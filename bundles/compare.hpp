@@ -55,7 +55,9 @@ struct Outcome {
   bool opaque = false;  // a part of the legacy's observation could not be judged
   bool noise = false;   // the legacy does not reproduce its own result at all
 
-  bool matches() const { return mismatches.empty() && !opaque && !noise; }
+  bool unpromised = false;  // it was held to contracts, of which none applied
+
+  bool matches() const { return mismatches.empty() && !opaque && !noise && !unpromised; }
 };
 
 // The paths in `legacy.noise` are left out.

@@ -16,7 +16,14 @@ int main(int argc, char** argv) {
       "verify",
       "understudy verify --require src/words.js --report junit=report.xml",
       {{"--fail-under", "PERCENT", "the share of replayed examples that must match or be waived; default 100",
-        &options.fail_under, false, 0, 100}},
+        &options.fail_under, false, 0, 100},
+       {"--runners", "NAME,...",
+        "of replay, property, model and differential; default: the first three, where they apply", &options.runners},
+       {"--promote-invariants", "", "hold the replacement to the mined invariants, as if they were `ensures`",
+        &options.promote_invariants},
+       {"--old-command", "CMD", "for differential: the legacy, as a `command:` for the shell", &options.old_command},
+       {"--new-command", "CMD", "likewise the replacement", &options.new_command},
+       {"--inputs", "FILE", "for differential: calls to start from, one JSON request a line", &options.inputs}},
       nullptr,
       [&] {
         project.locate();

@@ -5,6 +5,7 @@
 #include "bundles/json.hpp"
 #include "bundles/secrets.hpp"
 #include "bundles/text.hpp"
+#include "search/probes.hpp"
 
 namespace understudy {
 namespace {
@@ -43,12 +44,6 @@ bool coarsen_clock(Example& example) {
   return changed;
 }
 
-// A shim that could not make a call says so with an error, which is not the legacy's behaviour.
-size_t first_refused(const Run& run) {
-  const auto refused = [](const Record& extras) { return find(extras, "refused") != nullptr; };
-  return std::ranges::find_if(run.extras, refused) - run.extras.begin();
-}
-
 }  // namespace
 
 void GapList::add(Gap gap) {
@@ -65,19 +60,6 @@ std::vector<Gap> GapList::sorted() const {
   std::vector<Gap> gaps = gaps_;
   std::ranges::sort(gaps, {}, [](const Gap& gap) { return std::tie(gap.kind, gap.op, gap.at, gap.detail); });
   return gaps;
-}
-
-size_t adopt(Example& example, Run& run) {
-  const size_t finished = std::min(run.seen.size() - (run.failed() ? 1 : 0), first_refused(run));
-  for (size_t i = 0; i < finished; ++i) {
-    Step& step = example.steps[i];
-    step.seen = std::move(run.seen[i]);
-    Call made = take_call(run.extras[i]);
-    if (!made.answers.empty()) step.call.answers = std::move(made.answers);
-    if (!made.reads.empty()) step.call.reads = std::move(made.reads);
-    if (step.call.op == kNew && find(step.seen, "error")) return i + 1;
-  }
-  return finished;
 }
 
 Intake::Intake(const Head& head, ExampleSet& examples, GapList& gaps, size_t threads)

@@ -33,11 +33,12 @@ class Intake {
   // Fills the example in from a run of the legacy, up to any crash, and takes it. If `final`, its inputs are left
   // alone.
   void take(Example example, Run run, size_t thread, bool final);
+  // Takes one whose inputs are final.
+  void store(Example& example, size_t thread);
   // Moves all that was taken into the set, and returns what was set aside.
   std::vector<Example> flush();
 
  private:
-  void store(Example& example, size_t thread);
   void note_secret(const Call& call, const Path& path);
 
   const Head& head_;
@@ -50,8 +51,5 @@ class Intake {
   };
   std::vector<Tray> trays_;
 };
-
-// Fills the example in from a run, with the answers and reads that the run made. Returns how many steps have a result.
-size_t adopt(Example& example, Run& run);
 
 }  // namespace understudy

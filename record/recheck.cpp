@@ -54,8 +54,8 @@ Noise noise_of(const Mismatch& mismatch, const Observation& first, const Observa
 
 class Recheck {
  public:
-  Recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps)
-      : examples_(examples), legacy_(legacy), head_(head), jobs_(jobs), gaps_(gaps) {}
+  Recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps, Inputs inputs)
+      : examples_(examples), legacy_(legacy), head_(head), jobs_(jobs), gaps_(gaps), inputs_(inputs) {}
 
   void run() {
     for (round_ = 0; round_ < kRounds && (round_ == 0 || !noisy_.empty()); ++round_) {
@@ -78,7 +78,7 @@ class Recheck {
   }
 
   void replay_round(const std::vector<size_t>& chosen) {
-    const Sessions sessions = legacy_.open(jobs_, chosen.size());
+    const Sessions sessions = legacy_.open(jobs_, chosen.size(), inputs_);
     const Translator translator(head_, legacy_.launch().program, sessions[0]->greeting);
     size_t next = 0;
     const auto next_block = [&](std::string& block) {
@@ -175,6 +175,7 @@ class Recheck {
   const Head& head_;
   size_t jobs_;
   GapList& gaps_;
+  Inputs inputs_;
   int round_ = 0;
   ExampleText text_;
   // The operations that showed noise, by their quoted names, with the paths that are noise in all their examples.
@@ -184,8 +185,8 @@ class Recheck {
 
 }  // namespace
 
-void recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps) {
-  Recheck(examples, legacy, head, jobs, gaps).run();
+void recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps, Inputs inputs) {
+  Recheck(examples, legacy, head, jobs, gaps, inputs).run();
 }
 
 }  // namespace understudy

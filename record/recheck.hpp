@@ -7,6 +7,6 @@
 
 namespace understudy {
 
-void recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps);
+void recheck(ExampleSet& examples, const Host& legacy, const Head& head, size_t jobs, GapList& gaps, Inputs inputs);
 
 }  // namespace understudy

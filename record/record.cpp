@@ -9,10 +9,13 @@
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "record/driver.hpp"
+#include "record/explore.hpp"
 #include "record/invocations.hpp"
 #include "record/merge.hpp"
 #include "record/recheck.hpp"
+#include "record/unreached.hpp"
 #include "reports/gap_lines.hpp"
+#include "search/comparison_run.hpp"
 #include "search/replay.hpp"
 
 namespace understudy {
@@ -38,7 +41,7 @@ class Recording {
  public:
   Recording(const Boundary& boundary, const RecordOptions& options)
       : options_(options),
-        legacy_(legacy_launch(boundary, Seconds(options.run.timeout))),
+        legacy_(with_options(legacy_launch(boundary, Seconds(options.run.timeout)), options.run)),
         head(describe_legacy(boundary, legacy_.open()->greeting)),
         intake_(head, examples, gaps_, std::max<size_t>(core_count(), options.run.jobs)) {
     if (!legacy_.has_shim() && !options.inputs.empty()) add_operations_from(options.inputs, head);
@@ -95,13 +98,37 @@ class Recording {
       intake_.flush();
     }
     examples.sort();
-    recheck(examples, legacy_, head, options_.run.jobs, gaps_);
+    recheck(examples, legacy_, head, options_.run.jobs, gaps_, Inputs::Real);
+    std::vector<Gap> conflicts;
+    examples.resolve_conflicts(conflicts);
+    if (examples.size() > 0) widen();
     head.gaps = gaps_.sorted();
-    examples.resolve_conflicts(head.gaps);
+    head.gaps.insert(head.gaps.end(), conflicts.begin(), conflicts.end());
     if (examples.size() == 0) fail("nothing was recorded, because every call was left out:\n{}", gap_lines(head.gaps));
   }
 
+  std::string explored_lines;
+  std::string exploring;  // what came of it, as a sentence
+
  private:
+  void widen() {
+    Grounds collected;
+    for (size_t i = 0; i < examples.size(); ++i) collected.add(examples[i]);
+    const std::vector<Ground> grounds = collected.take();
+    ExampleSet found;
+    const Explored explored =
+        options_.explore > 0 ? explore(grounds, legacy_, head, options_.run, Seconds(options_.explore), found, gaps_)
+                             : Explored();
+    if (legacy_.measures_coverage())
+      head.coverage = list_unreached(grounds, collected.sampled, explored.covering, legacy_, head, gaps_);
+    found.sort();
+    if (found.size() == 0) return;
+    recheck(found, legacy_, head, options_.run.jobs, gaps_, Inputs::Invented);
+    exploring = fmt::format("Explored {} more with the seed {}, and kept {}.\n", counted(explored.calls, "call"),
+                            options_.run.seed, counted(found.size(), "example"));
+    for (size_t i = 0; i < found.size(); ++i) explored_lines.append(found[i]) += '\n';
+  }
+
   const RecordOptions& options_;
   Host legacy_;
   GapList gaps_;
@@ -133,16 +160,16 @@ Recorded record(const Project& project, const RecordOptions& options) {
   if (!options.inputs.empty()) driven.calls += recording.run_inputs();
   recording.finish();
 
-  Recorded recorded{
-      fmt::format("Recorded {} as {}", counted(driven.calls, "call"), counted(recording.examples.size(), "example"))};
+  Recorded recorded{fmt::format("Recorded {} as {}.\n{}", counted(driven.calls, "call"),
+                                counted(recording.examples.size(), "example"), recording.exploring)};
+  recording.examples.add_lines(std::move(recording.explored_lines));
+  recording.examples.sort();
   const Descriptor lock = lock_folder(project.corpus.parent_path());
-  if ((options.append || !driven.failure.empty()) && fs::exists(project.corpus)) {
+  if ((options.append || !driven.failure.empty()) && fs::exists(project.corpus))
     merge_corpus(project.corpus, recording.head, recording.examples);
-    recorded.summary += fmt::format(", which make {} with those", counted(recording.examples.size(), "example"));
-  }
   save_corpus(project.corpus, recording.head, recording.examples);
-  recorded.summary +=
-      fmt::format(" in {}.\n{}Next: understudy synthesize\n", shown(project.corpus), gap_lines(recording.head.gaps));
+  recorded.summary += fmt::format("{} now holds {}.\n{}Next: understudy synthesize\n", shown(project.corpus),
+                                  counted(recording.examples.size(), "example"), gap_lines(recording.head.gaps));
   if (!driven.failure.empty()) {
     recorded.driver_failure = fmt::format(
         "the driver {}, so it may not have made all its calls; those it made were added to the corpus", driven.failure);

@@ -124,7 +124,7 @@ Fact call_fact(const Check& check, const Difference& difference) {
 }
 
 std::vector<Fact> difference_facts(const Check& check, const Difference& difference) {
-  constexpr size_t kMostOthers = 5;
+  constexpr size_t kMostOthers = 6;
   std::vector<Fact> facts;
   if (difference.count > 1) {
     const size_t shown = std::min(difference.others.size(), kMostOthers);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "bundles/error.hpp"
 #include "bundles/text.hpp"
 
 namespace understudy {
@@ -12,29 +11,32 @@ Launch with_options(Launch launch, const RunOptions& options) {
   return launch;
 }
 
-ComparisonRun::ComparisonRun(const Project& project, const RunOptions& options)
+ReplacementRun::ReplacementRun(const Project& project, const RunOptions& options, const Head& head, Adapter adapter,
+                               uint64_t units)
     : options(options),
-      bundle(project.spec),
       waivers(load_waivers(project.waivers())),
-      adapter(load_adapter(project, options.require, bundle.head())),
-      host(with_options(replacement_launch(adapter, bundle.head(), Seconds(options.timeout)), options)),
-      sessions(host.open(options.jobs, bundle.example_count() - bundle.explored_count())),
-      translator(bundle.head(), adapter, sessions[0]->greeting) {}
+      adapter(std::move(adapter)),
+      host(with_options(replacement_launch(this->adapter, head, Seconds(options.timeout)), options)),
+      sessions(host.open(options.jobs, units)),
+      translator(head, this->adapter, sessions[0]->greeting) {}
 
-Sessions ComparisonRun::open_sandboxed(uint64_t units) const {
-  for (const auto& session : sessions) session->hang_up();
-  try {
-    return host.open(options.jobs, units, Inputs::Invented);
-  } catch (const Error& error) {
-    fail("invented inputs run only in the sandbox, and {}. {}", error.what(), kSandboxAdvice);
-  }
+ComparisonRun::ComparisonRun(const Project& project, const RunOptions& options, const Program& instead)
+    : OpenBundle{BundleReader(project.spec)},
+      ReplacementRun(project, options, bundle.head(), load_adapter(project, options.require, bundle.head(), instead),
+                     bundle.example_count() - bundle.explored_count()) {
+  checksum_ = bundle.checksum();
 }
 
-Report ComparisonRun::report(std::vector<Check> checks) const {
+Sessions ReplacementRun::open_sandboxed(uint64_t units) const {
   for (const auto& session : sessions) session->hang_up();
-  const Head& head = bundle.head();
+  return host.open(options.jobs, units, Inputs::Invented);
+}
+
+Report ReplacementRun::report(std::vector<Check> checks) const {
+  for (const auto& session : sessions) session->hang_up();
+  const Head& head = translator.head();
   const Greeting& greeting = sessions[0]->greeting;
-  Report report{.bundle = bundle.checksum(),
+  Report report{.bundle = checksum_,
                 .legacy = head.legacy_description(),
                 .replacement = adapter.replacement.description(),
                 .checks = std::move(checks),

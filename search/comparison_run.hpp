@@ -13,22 +13,36 @@ namespace understudy {
 // `launch`, as the options have it.
 Launch with_options(Launch launch, const RunOptions& options);
 
-class ComparisonRun {
+// The replacement, running, with the waivers. `head` must outlive it.
+class ReplacementRun {
  public:
-  ComparisonRun(const Project& project, const RunOptions& options);
+  // `units` is how many real inputs it will be given.
+  ReplacementRun(const Project& project, const RunOptions& options, const Head& head, Adapter adapter, uint64_t units);
 
-  // The replacement in the sandbox, for `units` invented inputs. Throws an Error if it cannot run there.
+  // The replacement in the sandbox, for `units` invented inputs. Throws a SandboxError if it cannot run there.
   Sessions open_sandboxed(uint64_t units) const;
-  // With all that the bundle and the waivers have to say.
+  // With all that the head and the waivers have to say.
   Report report(std::vector<Check> checks) const;
 
   RunOptions options;
-  BundleReader bundle;
   WaiverBook waivers;
   Adapter adapter;
   Host host;
   Sessions sessions;
   Translator translator;
+
+ protected:
+  std::string checksum_;
+};
+
+struct OpenBundle {
+  BundleReader bundle;
+};
+
+class ComparisonRun : public OpenBundle, public ReplacementRun {
+ public:
+  // `instead`, if it names a program, stands in for the adapter's replacement.
+  ComparisonRun(const Project& project, const RunOptions& options, const Program& instead = {});
 };
 
 }  // namespace understudy

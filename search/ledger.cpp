@@ -11,8 +11,10 @@
 namespace understudy {
 namespace {
 
-constexpr size_t kInputsShown = 4;
+constexpr size_t kInputsShown = 13;
 constexpr size_t kChangesShown = 20;
+
+bool is_failure(const Trial& trial, size_t step) { return trial.run.failed() && step + 1 == trial.run.seen.size(); }
 
 void describe(Difference& difference, const Trial& trial, size_t step, const Route& route) {
   const std::vector<Mismatch>& mismatches = trial.outcomes[step].mismatches;
@@ -36,19 +38,24 @@ WaiverBook::WaiverBook(std::vector<Waiver> waivers) : waivers_(std::move(waivers
   }
 }
 
-const Waiver* WaiverBook::covering(const Call& call, const std::string& difference, uint64_t fingerprint,
-                                   bool failure) {
+const Waiver* WaiverBook::find(const Call& call, const std::string& difference, uint64_t fingerprint,
+                               bool failure) const {
   for (size_t i = 0; i < waivers_.size(); ++i) {
     const Waiver& waiver = waivers_[i];
     if (uses_[i].expired || waiver.op != call.name()) continue;
     // Leave to behave differently in a region is not leave to crash there.
     const bool in_region = (!failure || waiver.id == difference) && waiver.in_region(call);
-    if (!in_region && !std::ranges::binary_search(waiver.cases, fingerprint)) continue;
-    const std::lock_guard lock(mutex_);
-    ++uses_[i].matched;
-    return &waiver;
+    if (in_region || std::ranges::binary_search(waiver.cases, fingerprint)) return &waiver;
   }
   return nullptr;
+}
+
+const Waiver* WaiverBook::covering(const Call& call, const std::string& difference, uint64_t fingerprint,
+                                   bool failure) {
+  const Waiver* waiver = find(call, difference, fingerprint, failure);
+  const std::lock_guard lock(mutex_);
+  if (waiver) ++uses_[waiver - waivers_.data()].matched;
+  return waiver;
 }
 
 bool WaiverBook::leaves_out(const Call& call) const {
@@ -88,7 +95,7 @@ bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string
   const std::vector<Mismatch>& mismatches = trial.outcomes[step].mismatches;
   const std::string id = difference_id(route, mismatches);
   const uint64_t print = fingerprint(input, mismatches);
-  const Waiver* waiver = waivers_.covering(call, id, print, trial.run.failed() && step + 1 == trial.run.seen.size());
+  const Waiver* waiver = waivers_.covering(call, id, print, is_failure(trial, step));
 
   const std::lock_guard lock(mutex_);
   Page& page = pages_[route.index];
@@ -98,13 +105,31 @@ bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string
   difference.id = id;
   difference.count = is_new ? 1 : difference.count + 1;
   waiver ? void(difference.waiver = waiver->id) : difference.fingerprints.push_back(print);
-  if (smallest.size() < kInputsShown || input.size() <= smallest.rbegin()->first.first) {
-    const auto [placed, unseen] = smallest.try_emplace({input.size(), input});
-    if (unseen) placed->second = shown_input(trial.example, step);
-    if (unseen && placed == smallest.begin()) describe(difference, trial, step, route);
-    if (smallest.size() > kInputsShown) smallest.erase(std::prev(smallest.end()));
-  }
+  if (smallest.size() == kInputsShown && input.size() > smallest.rbegin()->first.first) return waiver != nullptr;
+  const std::pair key(input.size(), input);
+  const std::string skeleton = skeleton_of(input, SIZE_MAX);
+  const auto alike = std::ranges::find(smallest, skeleton, [](const auto& entry) { return entry.second.skeleton; });
+  if (alike != smallest.end() && alike->first <= key) return waiver != nullptr;
+  if (alike != smallest.end()) smallest.erase(alike);
+  const auto placed = smallest.try_emplace(key, Group::Shown{shown_input(trial.example, step), skeleton}).first;
+  if (placed == smallest.begin()) describe(difference, trial, step, route);
+  if (smallest.size() > kInputsShown) smallest.erase(std::prev(smallest.end()));
   return waiver != nullptr;
+}
+
+std::optional<std::string> Ledger::open_difference(const Trial& trial) const {
+  if (std::ranges::all_of(trial.outcomes, [](const Outcome& outcome) { return outcome.mismatches.empty(); }))
+    return std::nullopt;
+  std::string input;
+  for (size_t i = 0; i < trial.outcomes.size(); ++i) {
+    const Call& call = trial.example.steps[i].call;
+    const std::vector<Mismatch>& mismatches = trial.outcomes[i].mismatches;
+    write_identity(input, call, write_json);
+    if (mismatches.empty()) continue;
+    const std::string id = difference_id(translator_.route(call), mismatches);
+    if (!waivers_.find(call, id, fingerprint(input, mismatches), is_failure(trial, i))) return id;
+  }
+  return std::nullopt;
 }
 
 void Ledger::enter_unjudged(const Route& route, const Run& run) {
@@ -143,7 +168,8 @@ Ledger::Standing Ledger::enter(const Trial& trial) {
     if (!outcome.mismatches.empty()) {
       standing = enter_difference(trial, i, input) ? Standing::Waived : Standing::Differs;
     } else if (!outcome.matches()) {
-      exclude(route, outcome.opaque ? "the legacy's result holds an opaque value, which equals nothing"
+      exclude(route, outcome.unpromised ? kUnpromised
+                     : outcome.opaque   ? "the legacy's result holds an opaque value, which equals nothing"
                      : find(trial.example.steps[i].seen, "asserted")
                          ? "an external was called, for which an assertion has no answer"
                          : "the legacy does not reproduce its own result");
@@ -175,7 +201,7 @@ std::vector<Check> Ledger::checks() {
   for (auto& [check, groups] : pages_) {
     for (auto& [key, group] : groups) {
       Difference& difference = group.difference;
-      for (auto& [text, input] : group.smallest) difference.others.push_back(std::move(input));
+      for (auto& [text, shown] : group.smallest) difference.others.push_back(std::move(shown.input));
       difference.input = std::move(difference.others.front());
       difference.others.erase(difference.others.begin());
       std::ranges::sort(difference.fingerprints);

@@ -20,6 +20,8 @@ class WaiverBook {
 
   // The waiver in force that covers this difference, if any, which is counted as used.
   const Waiver* covering(const Call& call, const std::string& difference, uint64_t fingerprint, bool failure);
+  // The same, without counting.
+  const Waiver* find(const Call& call, const std::string& difference, uint64_t fingerprint, bool failure) const;
   // Whether a region waiver leaves this input out of a search.
   bool leaves_out(const Call& call) const;
   std::vector<WaiverUse> uses() const;
@@ -29,6 +31,8 @@ class WaiverBook {
   std::vector<WaiverUse> uses_;
   std::mutex mutex_;
 };
+
+constexpr std::string_view kUnpromised = "no contract says what such a call should do";
 
 class Ledger {
  public:
@@ -41,6 +45,8 @@ class Ledger {
   // Failures that did not recur make their checks inconclusive.
   void enter(const Sessions& sessions);
 
+  // The id of the trial's first difference that no waiver covers. This enters nothing.
+  std::optional<std::string> open_difference(const Trial& trial) const;
   void exclude(const Route& route, std::string_view reason);
   // Its check cannot pass, for this reason.
   void doubt(const Route& route, std::string reason);
@@ -51,8 +57,12 @@ class Ledger {
  private:
   struct Group {
     Difference difference;
-    // The smallest inputs so far, each with its text.
-    std::map<std::pair<size_t, std::string>, Value> smallest;
+    // The smallest inputs so far, by their texts. No two have one skeleton, so that they show different causes.
+    struct Shown {
+      Value input;
+      std::string skeleton;
+    };
+    std::map<std::pair<size_t, std::string>, Shown> smallest;
   };
   struct Page {
     Check check;

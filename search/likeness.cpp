@@ -9,9 +9,12 @@
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
+#include "search/invent/dictionary.hpp"
 
 namespace understudy {
 namespace {
+
+constexpr std::string_view kBroken = "This breaks the contract: ";
 
 // Indexes, and keys that are data rather than the fields of the result's type, do not tell causes apart.
 std::string general_place(const Path& path, const Operation& operation) {
@@ -34,6 +37,7 @@ std::string general_place(const Path& path, const Operation& operation) {
 std::string sort_of(const Mismatch& mismatch) {
   const auto& [at, legacy, replacement, note] = mismatch;
   if (at[0].name == "crash" || at[0].name == "hang") return "";
+  if (note.starts_with(kBroken)) return note.substr(0, note.find('\n'));
   if (at[0].name == "error" && at.size() == 1)
     return legacy ? "lost " + to_json((*legacy)["type"]) : to_json((*replacement)["type"]);
   if (!legacy || !replacement) return legacy ? "missing" : "extra";
@@ -77,6 +81,26 @@ uint64_t fingerprint(std::string_view input, const std::vector<Mismatch>& mismat
     sum += hash_of(text);
   }
   return hash_of(input, sum);
+}
+
+Mismatch broken_contract(const std::string& contract, const std::string& cause, const Observation& seen) {
+  return {{PathStep::key(seen[0].key)},
+          std::nullopt,
+          seen[0].value,
+          fmt::format("{}{}{}{}", kBroken, contract, cause.empty() ? "" : "\n", cause)};
+}
+
+char sort_of_character(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return byte > 127 ? '\x80' : is_digit(byte) ? '0' : is_upper(byte) ? 'A' : is_lower(byte) ? 'a' : c;
+}
+
+std::string skeleton_of(std::string_view text, size_t longest) {
+  std::string skeleton;
+  for (size_t i = 0; i < text.size() && skeleton.size() < longest; ++i) {
+    if (skeleton.empty() || skeleton.back() != sort_of_character(text[i])) skeleton += sort_of_character(text[i]);
+  }
+  return skeleton;
 }
 
 std::string hint_for(const Route& route, const Observation& legacy, const Observation& replacement,

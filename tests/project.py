@@ -43,7 +43,9 @@ class Project:
         return done
 
     def freeze(self, *words, inputs=None):
-        """Records, with `inputs` (requests) if they are given, and synthesizes."""
+        """Records, with `inputs` (requests) if they are given, and synthesizes. It explores only if asked to."""
+        if "--explore" not in words:
+            words = ("--explore", 0, *words)
         if inputs is not None:
             self.write("inputs.jsonl", "".join(json.dumps(request) + "\n" for request in inputs))
             words = ("--inputs", "inputs.jsonl", *words)

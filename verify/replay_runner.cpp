@@ -71,7 +71,7 @@ std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share) {
     Sessions sandboxed;
     try {
       sandboxed = run.open_sandboxed(run.bundle.explored_count());
-    } catch (const Error& error) {
+    } catch (const SandboxError& error) {
       leave_out_explored(run, ledger, error.what());
     }
     if (!sandboxed.empty()) replay_all(Inputs::Invented, sandboxed);

@@ -13,6 +13,10 @@ struct VerifyOptions {
   RunOptions run;
   std::vector<std::string> runners;  // empty for those that apply
   double fail_under = 100;
+  bool promote_invariants = false;
+  // For `differential`.
+  std::string old_command, new_command;
+  fs::path inputs;
 };
 
 Report verify(const Project& project, const VerifyOptions& options);

@@ -16,6 +16,8 @@ events = served.events  # type: Any
 decoders = []  # type: List[Any]
 places = {}  # type: Dict[Tuple[str, str], Any]
 
+REFUSED = ',"refused":true'
+
 
 class ProtocolError(Exception):
     """The request names something that does not exist."""
@@ -161,9 +163,9 @@ def perform(request, script):
         function = find_operation(request, objects)
         args, kwargs = script.decode(request.get("args", [])), script.decode(request.get("kwargs", {}))
     except ProtocolError as error:
-        return error_member(error)
+        return error_member(error) + REFUSED
     except Exception as error:
-        return error_member(ProtocolError("cannot rebuild the arguments: %r" % error))
+        return error_member(ProtocolError("cannot rebuild the arguments: %r" % error)) + REFUSED
     before = Arguments(args, kwargs)
     del events[:]
     tracer = None  # type: Any

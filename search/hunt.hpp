@@ -1,0 +1,41 @@
+// The run, compare and shrink engine: it looks for inputs on which an oracle faults the replacement.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "search/comparison_run.hpp"
+#include "search/invent/inventor.hpp"
+#include "search/oracle.hpp"
+
+namespace understudy {
+
+// Enters what an oracle found, with the reason for anything that it could not judge.
+void enter_examined(Ledger& ledger, const Translator& translator, const Examined& examined);
+
+class Hunt {
+ public:
+  Hunt(ReplacementRun& run, Oracle& oracle, const std::string& runner);
+
+  // Tries `guided` calls that follow coverage, and `blind` that do not, both scaled by --budget, which also limits the
+  // time.
+  void search(const Ground& ground, size_t guided, size_t blind);
+  // One for each route, in their order. The hunt is spent.
+  std::vector<Check> checks();
+
+ private:
+  void enter(std::vector<Examined>& all, Inventor& inventor);
+  Trial shrunk(Trial trial, const std::string& id, const Inventor& inventor);
+
+  ReplacementRun& run_;
+  Oracle& oracle_;
+  Ledger ledger_;
+  Clock::time_point deadline_;
+  std::map<std::string, std::set<uint64_t>> shrunk_;  // for each difference, the sorts of input that were shrunk
+  std::set<size_t> cut_short_;                        // routes
+  size_t differing_ = 0;                              // in this search
+};
+
+}  // namespace understudy

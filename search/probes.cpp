@@ -1,0 +1,104 @@
+#include "search/probes.hpp"
+
+#include <algorithm>
+
+#include "bundles/number.hpp"
+#include "bundles/parallel.hpp"
+#include "bundles/text.hpp"
+#include "search/invent/inventor.hpp"
+
+namespace understudy {
+namespace {
+
+using Cause = Unusable::Cause;
+
+// In values and bytes of text, beside what the input holds.
+constexpr size_t kLargestResult = 16'000;
+
+size_t weight_of(const Value& value) {
+  size_t weight = 0;
+  for_each_value(value, [&](const Value& part) { weight += part.is(Kind::String) ? part.string().size() : 4; });
+  return weight;
+}
+
+std::optional<std::pair<Cause, std::string>> fault_of(Step& step, const Record& extras, Accidents& accidents) {
+  if (!trim_answers(step)) return {{Cause::Unanswered, "made a call that no recorded answer fits"}};
+  if (std::optional<std::string> accident = accidents.in(step, extras)) return {{Cause::Accident, *accident}};
+  const Value* clock = find(step.call.reads, "clock");
+  const auto too_fine = [](const Value& reading) { return !reading.is(Kind::Int) || reading.integer() % 1000 != 0; };
+  if (clock && clock->is(Kind::List) && std::ranges::any_of(clock->list(), too_fine))
+    return {{Cause::Clock, "read the clock"}};
+  if (accidents.is_beyond_doubles(step)) return {{Cause::Excess, "gave an integer beyond 2^53"}};
+  size_t result = 0;
+  for (const Member& member : step.seen) result += weight_of(member.value);
+  if (result <= kLargestResult || result <= 8 * weight_of(step.call.args)) return std::nullopt;
+  return {{Cause::Excess, "gave a very large result"}};
+}
+
+}  // namespace
+
+std::vector<Run> run_all(const std::vector<Example>& examples, const Sessions& sessions, const Translator& translator,
+                         bool cover) {
+  std::vector<Run> runs(examples.size());
+  const size_t shares = std::min(sessions.size(), examples.size());
+  if (shares == 0) return runs;
+  in_parallel(shares, [&](size_t share) {
+    Batch batch;
+    for (size_t i = share; i < examples.size(); i += shares) translator.add(batch, examples[i], cover);
+    sessions[share]->run(batch);
+    for (size_t i = share; i < examples.size(); i += shares)
+      runs[i] = translator.read(batch, batch.units[i / shares], examples[i]);
+  });
+  return runs;
+}
+
+StepCoverage coverage_of(const Run& run) {
+  StepCoverage coverage;
+  for (const Record& extras : run.extras) {
+    std::vector<uint64_t>& pieces = coverage.emplace_back();
+    const Value* listed = find(extras, "coverage");
+    for (size_t i = 0; listed && listed->is(Kind::List) && i < listed->list().size(); ++i) {
+      if (listed->list()[i].is(Kind::Int)) pieces.push_back(listed->list()[i].integer());
+    }
+  }
+  return coverage;
+}
+
+size_t first_refused(const Run& run) {
+  const auto refused = [](const Record& extras) { return find(extras, "refused") != nullptr; };
+  return std::ranges::find_if(run.extras, refused) - run.extras.begin();
+}
+
+size_t adopt(Example& example, Run& run) {
+  const size_t finished = std::min(run.seen.size() - (run.failed() ? 1 : 0), first_refused(run));
+  for (size_t i = 0; i < finished; ++i) {
+    Step& step = example.steps[i];
+    step.seen = std::move(run.seen[i]);
+    Call made = take_call(run.extras[i]);
+    if (!made.answers.empty()) step.call.answers = std::move(made.answers);
+    if (!made.reads.empty()) step.call.reads = std::move(made.reads);
+    if (step.call.op == kNew && find(step.seen, "error")) return i + 1;
+  }
+  return finished;
+}
+
+std::optional<Unusable> adopt_invented(Example& example, Run& run, Accidents& accidents) {
+  std::optional<Unusable> unusable;
+  if (run.failed()) {
+    const auto& [how, text] = run.seen.back()[0];
+    unusable = {run.denial()    ? Cause::Denied
+                : how == "hang" ? Cause::Hang
+                                : Cause::Crash,
+                example.steps[run.seen.size() - 1].call, split(text.string(), ';')[0]};
+  }
+  example.steps.resize(adopt(example, run));
+  for (size_t i = 0; i < example.steps.size(); ++i) {
+    auto fault = fault_of(example.steps[i], run.extras[i], accidents);
+    if (!fault) continue;
+    unusable = {fault->first, std::move(example.steps[i].call), std::move(fault->second)};
+    example.steps.resize(i);
+  }
+  return unusable;
+}
+
+}  // namespace understudy

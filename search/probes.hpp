@@ -1,0 +1,37 @@
+// Runs invented inputs on one program, and says which of the results are its behaviour.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "search/guide/features.hpp"
+#include "search/program_text.hpp"
+
+namespace understudy {
+
+// One for each example, in order. Each session gets a fixed share, so that a seed gives the same runs.
+std::vector<Run> run_all(const std::vector<Example>& examples, const Sessions& sessions, const Translator& translator,
+                         bool cover);
+
+StepCoverage coverage_of(const Run& run);
+
+// The first step that a shim could not make, whose error is not the program's behaviour; else the number of steps.
+size_t first_refused(const Run& run);
+// Fills the example in from a run, with the answers and reads that the run made. Returns how many steps have a result.
+size_t adopt(Example& example, Run& run);
+
+// Why the legacy's run of an invented input cannot be held against a replacement.
+struct Unusable {
+  enum class Cause { Accident, Crash, Hang, Denied, Excess, Unanswered, Clock };
+
+  Cause cause;
+  Call call;
+  std::string what;             // "raised IndexError at lib.py:12"
+  bool of_replacement = false;  // where no legacy ran, it may be the replacement's run that says nothing
+};
+
+// Fills the example in from the legacy's run, and ends it before the first step that is unusable.
+std::optional<Unusable> adopt_invented(Example& example, Run& run, Accidents& accidents);
+
+}  // namespace understudy
