@@ -54,7 +54,7 @@ class Leniency {
       return claim_ == "numeric" && value.is(Kind::Bool) ? Value(value.boolean() ? 1 : 0) : value;
     };
     if (a.is(Kind::List) || a.is(Kind::Record)) return false;
-    return is_number(number(a)) && is_number(number(b)) && compare_numbers(number(a), number(b)) == 0;
+    return is_number(number(a)) && is_number(number(b)) && std::is_eq(compare_numbers(number(a), number(b)));
   }
 
   Value within(const Value& a, const Value& b) const {

@@ -16,7 +16,7 @@ std::string spelling_of(const DebugEntry& declared) {
   if (type.is(DW_TAG_enumeration_type)) return spelling_of(type.type());
   if (!type.is(DW_TAG_structure_type)) return type.name();
   if (!type.name().empty()) return "struct " + type.name();
-  const std::string alias = declared.peeled_to([](const DebugEntry& part) { return part.is(DW_TAG_typedef); }).name();
+  std::string alias = declared.peeled_to([](const DebugEntry& part) { return part.is(DW_TAG_typedef); }).name();
   if (alias.empty()) fail("a struct without a name");
   return alias;
 }

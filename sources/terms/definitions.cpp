@@ -44,7 +44,7 @@ void Definitions::read(const fs::path& file) {
   std::vector<Term>& statements = files_.emplace_back(terms_of(*source)).parts;
   // JavaScript's functions can be exported above their declarations.
   if (dialect_.exports)
-    std::ranges::stable_partition(statements, [](const Term& one) { return one.is(Form::Function); });
+    std::stable_partition(statements.begin(), statements.end(), [](const Term& one) { return one.is(Form::Function); });
   read_scope(statements, "", false);
 }
 
