@@ -17,8 +17,8 @@ SENTENCE = "The quick brown fox jumps over the lazy dog."
 MODULES: Dict[str, Calls] = {
     "colorsys": [(op, [0.2, 0.4, 0.6]) for op in (
         "rgb_to_yiq", "yiq_to_rgb", "rgb_to_hls", "hls_to_rgb", "rgb_to_hsv", "hsv_to_rgb")],
-    "fnmatch": [("fnmatch", ["notes.txt", "*.txt"]), ("fnmatchcase", ["a1.py", "a?.py"]), ("fnmatch", ["b.c", "[ab].h"]),
-                ("filter", [["a.py", "b.txt"], "*.py"]), ("translate", ["*.txt"])],
+    "fnmatch": [("fnmatch", ["notes.txt", "*.txt"]), ("fnmatchcase", ["a1.py", "a?.py"]),
+                ("fnmatch", ["b.c", "[ab].h"]), ("filter", [["a.py", "b.txt"], "*.py"]), ("translate", ["*.txt"])],
     "shlex": [("split", ["ls -l 'my file'"]), ("split", ['echo "hello world"']), ("quote", ["my file"]),
               ("quote", ["plain"]), ("join", [["echo", "a b"]])],
     "textwrap": [("wrap", [SENTENCE, 20]), ("fill", [SENTENCE, 30]), ("shorten", [SENTENCE, 25]),

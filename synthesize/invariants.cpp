@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <atomic>
-#include <ranges>
+#include <boost/iterator/counting_iterator.hpp>
 #include <set>
 
 #include "bundles/asserted.hpp"
@@ -58,9 +58,9 @@ void take_samples(const ExampleSet& examples, Mines& mines) {
     return std::pair(text.steps[0].subject, text.steps[0].op);
   };
   for (size_t first = 0, end = 0; first < examples.size(); first = end) {
-    const auto rest = std::views::iota(first, examples.size());
-    end = first + (std::ranges::partition_point(rest, [&, own = group(first)](size_t i) { return group(i) == own; }) -
-                   rest.begin());
+    using Index = boost::counting_iterator<size_t>;
+    const auto own = group(first);
+    end = *std::partition_point(Index(first), Index(examples.size()), [&](size_t i) { return group(i) == own; });
     for (size_t i = first; i < std::min(end, first + 2 * kSampleSize); ++i) {
       Example example = parse_example(examples[i]);
       for (Step& step : example.steps) {

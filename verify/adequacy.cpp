@@ -147,7 +147,8 @@ std::vector<Adequacy::Risk> remaining_risks(const Adequacy& adequacy) {
     risks.push_back({gap.kind, std::string(trimmed(gap.op + " " + gap.at)), gap.detail});
   }
   for (const std::string& assumption : report.assumptions) risks.push_back({"assumption", "", assumption});
-  std::ranges::stable_partition(risks, [](const Adequacy::Risk& risk) { return risk.kind != "assumption"; });
+  std::stable_partition(risks.begin(), risks.end(),
+                        [](const Adequacy::Risk& risk) { return risk.kind != "assumption"; });
   return risks;
 }
 

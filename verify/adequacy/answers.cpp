@@ -159,7 +159,8 @@ std::string for_people(const Adequacy& adequacy, bool markdown) {
   for (const auto& [title, entries] : {compared, coverage_answer(adequacy), generated_answer(adequacy),
                                        levels_answer(adequacy), mutation_answer(adequacy), risks_answer(adequacy)}) {
     std::string body;
-    const size_t count = append_within(body, markdown ? kMarkdownRoom : kTextRoom, entries, std::identity());
+    const size_t count =
+        append_within(body, markdown ? kMarkdownRoom : kTextRoom, entries, [](std::string entry) { return entry; });
     if (count < entries.size()) body += "  … " + left_out_phrase(entries.size() - count, "item") + "\n";
     out += markdown ? fmt::format("{} {}\n\n{}", out.empty() ? "##" : "###", title, code_block("diff", body))
                     : fmt::format("{}\n{}\n", title, body);
