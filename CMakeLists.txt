@@ -22,6 +22,7 @@ layer(search PUBLIC adapters sources PRIVATE rapidcheck::static)
 layer(record PUBLIC search PRIVATE seccomp::static)
 layer(synthesize PUBLIC reports sources)
 layer(verify PUBLIC search)
+layer(prove PUBLIC search)
 layer(cli PUBLIC reports PRIVATE CLI11::CLI11)
 
 npm_package(typescript 5.9.3 10e108c9cf7d5f2879053dff18515fb405abf2ccef63eaaf017d9c571687a1d3)
@@ -35,10 +36,12 @@ target_include_directories(understudy PRIVATE "${PROJECT_SOURCE_DIR}")
 # It runs before every command, so it loads no library.
 target_link_options(understudy PRIVATE $<$<NOT:$<BOOL:${UNDERSTUDY_SANITIZE}>>:-static>)
 
-foreach(tool record synthesize verify)
+foreach(tool record synthesize verify prove)
   add_executable(understudy-${tool} cli/${tool}_main.cpp)
   target_link_libraries(understudy-${tool} PRIVATE cli ${tool})
 endforeach()
+file(GLOB prove_commands CONFIGURE_DEPENDS cli/prove/*.cpp)
+target_sources(understudy-prove PRIVATE ${prove_commands})
 
 include(CTest)
 if(BUILD_TESTING)

@@ -90,6 +90,9 @@ int run_subcommand(const Subcommand& subcommand, std::vector<std::string> words)
     fail("`{}` does not expect \"{}\"{}", subcommand.name, extra,
          subcommand.after_dashes ? "; put -- before a command" : "");
   }
+  for (const Option& option : subcommand.options) {
+    if (option.when_given && app.count(option.name) > 0) option.when_given();
+  }
   return subcommand.run();
 }
 

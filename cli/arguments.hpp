@@ -23,6 +23,7 @@ struct Option {
   // For a number.
   double least = 0, most = 1e18;
   std::vector<std::string> choices;
+  std::function<void()> when_given;  // may be empty
 };
 
 struct Subcommand {
