@@ -60,7 +60,7 @@ def reached(answers: Dict[str, Any]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--modules", nargs="+", choices=MODULES, default=list(MODULES))
+    parser.add_argument("--modules", nargs="+", choices=MODULES, default=["colorsys", "fnmatch", "shlex"])
     parser.add_argument("--seed", default="1")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work in a new folder under DIR, and leave it there")
     options = parser.parse_args()

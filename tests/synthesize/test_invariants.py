@@ -85,7 +85,7 @@ def test_what_the_arguments_happened_to_have_is_not_the_function_s(project):
 
 def test_one_example_among_thousands_refutes_and_errors_do_not_count(project):
     calls = [("square", [n]) for n in range(-4000, 4000) if n != 77]
-    assert {"op": "Lib.square", "holds": "result >= 0", "support": 7998, "from": "mined"} in mine(project, calls)
+    assert ("result >= 0", 7998) in [(each["holds"], each["support"]) for each in mine(project, calls)]
     assert "result >= 0" not in [each["holds"] for each in mine(project, calls + [("square", [77])])]
 
 

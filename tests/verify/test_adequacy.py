@@ -51,6 +51,14 @@ def test_gives_five_answers(project):
     assert "### Remaining risks" in project.read("answers.md")
 
 
+def test_counts_what_exploring_added(project):
+    project.freeze_python(FEE, "fee(5)", explore=1)
+    answers = project.report("adequacy", "--require", "legacy.py")
+    assert answers["coverage"]["legacy"] == [{"file": "legacy.py", "lines": 3, "reached": 3}]
+    assert answers["coverage"]["replacement"][0]["missed_branches"] == []
+    assert answers["generated"]["recorded"] == 1 and answers["generated"]["explored"] > 0
+
+
 @pytest.mark.parametrize("file", REWRITES)
 def test_a_border_that_no_example_touches_leaves_survivors(project, file):
     freeze(project, 5, 2000)

@@ -96,7 +96,7 @@ class Survey {
 }  // namespace
 
 Coverage replacement_coverage(ComparisonRun& run) {
-  if (!run.host.has_shim()) return {.unmeasured = std::string(kNotMeasured)};
+  if (!run.host.measures_coverage()) return {.unmeasured = std::string(kNotMeasured)};
   Launch launch = run.host.launch();
   launch.coverage = true;
   launch.timeout *= kSlowdown;
