@@ -63,6 +63,7 @@ struct Check {
   bool skipped = false;               // it does not apply, for `reason`
   std::vector<Difference> differences;
   std::vector<Difference> waived;
+  std::string graph;  // in Graphviz's language, for the HTML report to draw; may be empty
 
   Verdict verdict() const;
 };
