@@ -20,6 +20,7 @@ struct SyntaxTree {
   const Grammar* grammar;
   std::string text;
   std::vector<Entry> entries;  // each before its children
+  std::vector<Entry> comments;
 };
 
 namespace {
@@ -40,7 +41,8 @@ SyntaxTree::Entry entry_at(const TSTreeCursor& cursor, uint32_t parent) {
           .has_error = ts_node_has_error(node)};
 }
 
-void copy_tree(const TSTree* parsed, std::vector<SyntaxTree::Entry>& entries) {
+void copy_tree(const TSTree* parsed, SyntaxTree& tree) {
+  std::vector<SyntaxTree::Entry>& entries = tree.entries;
   TSTreeCursor cursor = ts_tree_cursor_new(ts_tree_root_node(parsed));
   const std::unique_ptr<TSTreeCursor, decltype(&ts_tree_cursor_delete)> owner(&cursor, ts_tree_cursor_delete);
   std::vector<uint32_t> open;
@@ -48,6 +50,7 @@ void copy_tree(const TSTree* parsed, std::vector<SyntaxTree::Entry>& entries) {
     const SyntaxTree::Entry entry = entry_at(cursor, open.empty() ? 0 : open.back());
     if (open.size() > kMaxDepth) fail("the code on line {} nests more than {} deep", entry.line, kMaxDepth);
     const bool wanted = !entry.kind.ends_with("comment") && entry.kind != "line_continuation";
+    if (entry.kind.ends_with("comment")) tree.comments.push_back(entry);
     if (wanted) {
       open.push_back(entries.size());
       entries.push_back(entry);
@@ -78,7 +81,7 @@ SourceFile::SourceFile(const Grammar& grammar, std::string text) {
   }
   const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> parsed(
       ts_parser_parse_string(parser.get(), nullptr, tree->text.data(), tree->text.size()), ts_tree_delete);
-  copy_tree(parsed.get(), tree->entries);
+  copy_tree(parsed.get(), *tree);
   tree_ = std::move(tree);
 }
 
@@ -106,6 +109,21 @@ size_t Node::begin() const { return entry_of(tree_, index_).begin; }
 size_t Node::end() const { return entry_of(tree_, index_).end; }
 bool Node::has_error() const { return entry_of(tree_, index_).has_error; }
 const Grammar& Node::grammar() const { return *tree_->grammar; }
+
+int Node::column() const { return tree_ && begin() > 0 ? begin() - tree_->text.rfind('\n', begin() - 1) : 1; }
+
+std::vector<Comment> Node::comments() const {
+  std::vector<Comment> found;
+  if (!tree_) return found;
+  const std::string_view all = tree_->text;
+  auto comment = std::ranges::lower_bound(tree_->comments, begin(), {}, &SyntaxTree::Entry::begin);
+  for (size_t next = begin(); comment != tree_->comments.begin(); next = comment->begin) {
+    --comment;
+    if (all.find_first_not_of(" \t\r\n", comment->end) < next) break;
+    found.insert(found.begin(), {all.substr(comment->begin, comment->end - comment->begin), int(comment->line)});
+  }
+  return found;
+}
 
 std::string_view Node::text() const {
   return tree_ ? std::string_view(tree_->text).substr(begin(), end() - begin()) : "";

@@ -17,6 +17,11 @@ namespace understudy {
 struct Grammar;
 struct SyntaxTree;
 
+struct Comment {
+  std::string_view text;  // with its delimiters
+  int line;
+};
+
 // Valid while its SourceFile lives. An absent node has no kind, text or children, so lookups can be chained.
 class Node {
  public:
@@ -35,6 +40,9 @@ class Node {
   // From 1.
   int line() const;
   int last_line() const;
+  int column() const;
+  // Those between the token before it and its first.
+  std::vector<Comment> comments() const;
   // In bytes.
   size_t begin() const;
   size_t end() const;

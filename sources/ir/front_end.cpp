@@ -1,0 +1,42 @@
+#include "sources/ir/front_end.hpp"
+
+#include "bundles/error.hpp"
+#include "sources/grammar.hpp"
+
+namespace understudy::ir {
+
+const FrontEnd* front_end_of(const fs::path& file) {
+  static const std::map<std::string_view, const FrontEnd& (*)()> by_grammar = {};
+  const Grammar* grammar = grammar_of(file);
+  const auto found = by_grammar.find(grammar ? grammar->name : "");
+  return found == by_grammar.end() ? nullptr : &found->second();
+}
+
+Node Sources::root_of(const fs::path& file) {
+  const fs::path path = fs::absolute(file).lexically_normal();
+  auto found = files_.find(path);
+  if (found == files_.end()) {
+    std::optional<SourceFile> source = SourceFile::read(path);
+    if (!source) fail("{}: the extension names no language whose source can be read", shown(path));
+    found = files_.emplace(path, std::move(*source)).first;
+  }
+  return found->second.root();
+}
+
+const fs::path& Sources::file_of(Node node) const {
+  for (const auto& [path, source] : files_) {
+    if (source.root().contains(node)) return path;
+  }
+  throw std::logic_error("a node of no source file");
+}
+
+Place Sources::place_of(Node node) const { return {file_of(node), node.line(), node.column()}; }
+
+std::vector<fs::path> Sources::files() const {
+  std::vector<fs::path> paths;
+  paths.reserve(files_.size());
+  for (const auto& entry : files_) paths.push_back(entry.first);
+  return paths;
+}
+
+}  // namespace understudy::ir
