@@ -44,6 +44,17 @@ class Basket {
   std::string line_;
 };
 
+// A short trace, or one that mostly raises or repeats itself, leaves little state behind to go wrong.
+bool is_dull(const EntryRef& trace) {
+  const std::vector<Step>& steps = trace->example.steps;
+  const size_t raised =
+      std::ranges::count_if(steps, [](const Step& step) { return find(step.seen, "error") != nullptr; });
+  size_t repeats = 0;
+  for (size_t i = 1; i < steps.size(); ++i)
+    repeats += steps[i].call.args == steps[i - 1].call.args && Value(steps[i].seen) == Value(steps[i - 1].seen) ? 1 : 0;
+  return steps.size() < 10 || (raised + repeats) * 3 > steps.size();
+}
+
 // The first `step` entries of each group, then the next, and so on.
 Entries in_turn(std::vector<Entries> groups, size_t step, Random& random) {
   Entries all;
@@ -154,6 +165,7 @@ Selection Archive::select(Allowance allowance, Random& random) const {
   for (const auto& [path, entries] : store_->by_path) {
     Entries& group = groups.emplace_back(entries);
     random.shuffle(group);
+    if (group[0]->example.trace) std::ranges::stable_sort(group, {}, is_dull);
     if (group[0]->failed) group.resize(std::min<size_t>(group.size(), 1 + 400 / store_->by_path.size()));
   }
   Entries sample = in_turn(std::move(groups), 1, random);
@@ -163,8 +175,10 @@ Selection Archive::select(Allowance allowance, Random& random) const {
   Basket basket(allowance);
   basket.fill(Store::by_worth(store_->leaders, &Entry::behaviours), 40);
   basket.selection.covering = basket.selection.examples.size();
-  basket.fill(borders, 35);
-  basket.fill(holders, 70);
+  // Faults of state need long walks more than they need any one feature.
+  const bool traces = store_->leaders[0]->example.trace;
+  basket.fill(borders, traces ? 12 : 35);
+  basket.fill(holders, traces ? 45 : 70);
   for (const Entries* rest : {&std::as_const(sample), &holders, &borders}) basket.fill(*rest, 100);
   return std::move(basket.selection);
 }

@@ -111,7 +111,11 @@ std::string message_head(std::string_view message) {
 }
 
 FeatureFinder::FeatureFinder(const Dictionary& dictionary) : dictionary_(dictionary) {
-  for (const std::u32string& word : dictionary.words) words_.insert(from_code_points(word));
+  for (const std::u32string& word : dictionary.words) {
+    words_.insert(from_code_points(word));
+    if (word.size() > 1 && word.size() < 4 && !std::ranges::all_of(word, is_alphanumeric) && signs_.size() < 24)
+      signs_.push_back(from_code_points(word));
+  }
 }
 
 void FeatureFinder::add_traits(const Value& whole, uint64_t slot, std::vector<uint64_t>& traits) const {
@@ -124,6 +128,9 @@ void FeatureFinder::add_traits(const Value& whole, uint64_t slot, std::vector<ui
   } else if (const std::string* text = string_in(value)) {
     add_text_traits(*text, slot, traits);
     if (text->size() > 1 && words_.contains(*text)) traits.push_back(hash_of(*text, slot));
+    for (const std::string& sign : signs_) {
+      if (text->find(sign) != std::string::npos) traits.push_back(hash_of(sign, slot + 1));
+    }
   } else if (value.is(Kind::List)) {
     const List& items = value.list();
     traits.push_back(mixed(slot, 0x40 + count_class(items.size())));
@@ -164,6 +171,7 @@ void FeatureFinder::add_combinations(const Step& step, std::vector<uint64_t> beh
 
 Features FeatureFinder::features_of(const Example& example, const StepCoverage& coverage) {
   Features features;
+  uint32_t rarest = UINT32_MAX;
   // What the trace last did with each first argument, which is often a key.
   std::unordered_map<uint64_t, std::array<uint64_t, 2>> histories;
   for (size_t i = 0; i < example.steps.size(); ++i) {
@@ -173,6 +181,10 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
     without_repeats(behaviours);
     uint64_t path = 0;
     for (const uint64_t behaviour : behaviours) path = mixed(path, behaviour);
+    uint32_t rarity = UINT32_MAX;
+    for (size_t k = 0; example.trace && k < behaviours.size(); ++k)
+      rarity = std::min(rarity, times_seen_[behaviours[k]]);
+    if (i > 0 && rarity < rarest) std::tie(rarest, features.rarest_step) = std::pair(rarity, i);
     features.behaviours.insert(features.behaviours.end(), behaviours.begin(), behaviours.end());
     add_combinations(step, std::move(behaviours), features.combinations);
     if (i > 0) features.combinations.push_back(mixed(features.paths[i - 1], path));

@@ -18,7 +18,8 @@ using StepCoverage = std::vector<std::vector<uint64_t>>;
 struct Features {
   std::vector<uint64_t> behaviours;    // pieces of code, and sorts of outcome
   std::vector<uint64_t> combinations;  // pairs of those, and those with traits of the input
-  std::vector<uint64_t> paths;         // for each step, a name for all its behaviours together
+  size_t rarest_step = 0;
+  std::vector<uint64_t> paths;  // for each step, a name for all its behaviours together
 };
 
 class FeatureFinder {
@@ -34,6 +35,7 @@ class FeatureFinder {
   const Dictionary& dictionary_;
   std::unordered_map<uint64_t, uint32_t> times_seen_;  // of each behaviour
   std::set<std::string, std::less<>> words_;
+  std::vector<std::string> signs_;  // the words that are operators or escapes
 };
 
 constexpr uint64_t mixed(uint64_t a, uint64_t b) {

@@ -19,6 +19,7 @@ EntryRef Guide::enter(Example example, const StepCoverage& coverage) {
   entry->size = measure(example).size;
   entry->failed = example.steps.size() == 1 && find(example.steps[0].seen, "error");
   entry->paths = features.paths;
+  entry->focus = features.rarest_step;
   entry->example = std::move(example);
   if (archive_.add(entry, features)) calls_at_last_news_ = calls_;
   return entry;
@@ -30,18 +31,19 @@ void Guide::learn(Example example, const StepCoverage& coverage) {
 }
 
 void Guide::learn(size_t index, Example example, const StepCoverage& coverage) {
+  calls_ += example.steps.size();
   tried_[hashes_[index]] = enter(std::move(example), coverage);
 }
 
 // The smallest inputs leave the seeds' richness behind, so those keep a share.
-const Example& Guide::parent() {
+const Entry& Guide::parent() {
   Random& random = inventor_.random;
-  return (random.chance(20) ? random.pick(seeds_) : archive_.parent(random))->example;
+  return *(random.chance(20) ? random.pick(seeds_) : archive_.parent(random));
 }
 
 Example Guide::stray() {
-  const Example& first = parent();
-  Example example = inventor_.vary(first, inventor_.random.pick(seeds_)->example);
+  const Entry& first = parent();
+  Example example = inventor_.vary(first.example, inventor_.random.pick(seeds_)->example, first.focus);
   inventor_.admit(example);
   return example;
 }
@@ -95,10 +97,11 @@ void Guide::sweep(size_t calls) {
 std::vector<Example> Guide::propose(size_t calls) {
   proposed_calls_ = 0;
   hashes_.clear();
-  advance_borders(calls * (inventor_.ground().traces ? 15 : 28) / 100);
+  advance_borders(calls * (inventor_.ground().traces ? 8 : 25) / 100);
+  bisecting = proposed_.size();
   sweep(calls * 55 / 100);
   for (size_t tries = 0; proposed_calls_ < calls && tries < 3 * calls; ++tries) offer(stray());
-  calls_ += proposed_calls_;
+  all_proposed_ += proposed_calls_;
   idle_rounds_ = proposed_calls_ * 20 <= calls ? idle_rounds_ + 1 : 0;
   if (!selecting_ && tried_.size() > kRemembered / (inventor_.ground().traces ? 20 : 1)) tried_ = {};
   return std::exchange(proposed_, {});
@@ -106,7 +109,7 @@ std::vector<Example> Guide::propose(size_t calls) {
 
 bool Guide::settled(size_t least) const {
   const bool quiet = calls_ >= least && calls_at_last_news_ * 4 <= calls_ * 3 && (swept_all_ || calls_ >= 2 * least);
-  return quiet || calls_ >= 3 * least || exhausted();
+  return quiet || calls_ >= 3 * least || all_proposed_ >= 8 * least || exhausted();
 }
 
 }  // namespace understudy

@@ -18,12 +18,14 @@ class Guide {
 
   // About `calls` calls that meet their `requires`, and have not been proposed lately.
   std::vector<Example> propose(size_t calls);
+  // How many of the first of those a search for a border waits for.
+  size_t bisecting = 0;
   // Takes what the one at `index` did. Those that say nothing of the program need not be reported.
   void learn(size_t index, Example example, const StepCoverage& coverage);
   // One that is made as those are, and not followed up. It may have no steps.
   Example stray();
 
-  // Whether nothing new has turned up for a while, once `least` calls have been proposed.
+  // Whether nothing new has turned up for a while, once `least` calls have been learned from.
   bool settled(size_t least) const;
   // Whether it has run out of inputs, as it does when an operation takes none.
   bool exhausted() const { return idle_rounds_ >= 4; }
@@ -32,7 +34,7 @@ class Guide {
 
  private:
   EntryRef enter(Example example, const StepCoverage& coverage);
-  const Example& parent();
+  const Entry& parent();
   bool offer(Example example);
   void advance_borders(size_t calls);
   void sweep(size_t calls);
@@ -47,7 +49,7 @@ class Guide {
   // What became of recent inputs, by their hashes; null until, or unless, they are learned.
   std::unordered_map<uint64_t, EntryRef> tried_;
   std::vector<std::pair<BorderSearch, uint64_t>> borders_;  // each with the hash of the probe that it waits for
-  size_t calls_ = 0, calls_at_last_news_ = 0, idle_rounds_ = 0;
+  size_t calls_ = 0, all_proposed_ = 0, calls_at_last_news_ = 0, idle_rounds_ = 0;
   bool selecting_, swept_all_ = false;
 };
 

@@ -34,7 +34,15 @@ void redraw(Record& reads, Random& random) {
 
 void add_text_neighbours(const std::u32string& text, const Shape& shape, const Dictionary& dictionary,
                          std::vector<std::u32string>& found) {
-  for (const std::u32string& word : dictionary.words) found.push_back(word);
+  for (const std::u32string& word : dictionary.words) {
+    found.push_back(word);
+    const std::vector<std::u32string_view> chunks =
+        text.size() > kLongestSwept ? std::vector<std::u32string_view>() : chunks_of(text);
+    for (size_t i = 0; i < chunks.size() && chunks.size() > 1 && word.size() > 1; ++i) {
+      if (is_alphanumeric(word[0]) == is_alphanumeric(chunks[i][0]))
+        found.emplace_back(text).replace(chunks[i].data() - text.data(), chunks[i].size(), word);
+    }
+  }
   std::u32string characters(kTellingCharacters);
   std::ranges::copy_if(dictionary.marks, std::back_inserter(characters),
                        [](char32_t c) { return kTellingCharacters.find(c) == kTellingCharacters.npos; });
@@ -159,9 +167,10 @@ void Inventor::vary_call(Call& call, const Call& other) {
   for (size_t changes = random.pick(kChanges); changes > 0; --changes) vary_arguments(call, other);
 }
 
-Example Inventor::vary(const Example& parent, const Example& other) {
+Example Inventor::vary(const Example& parent, const Example& other, size_t focus) {
   mutator.forget_nearby();
-  if (parent.trace) return vary_trace(parent);
+  mutator.gentle = random.chance(45);
+  if (parent.trace) return vary_trace(parent, focus);
   Example example = inputs_of(parent);
   Call& call = example.steps[0].call;
   for (const Value& argument : call.args) mutator.add_nearby(argument);

@@ -27,8 +27,9 @@ class Inventor {
   Inventor(const Head& head, const Ground& ground, const Dictionary& dictionary, uint64_t seed);
   Inventor(const Inventor&) = delete;
 
-  // What comes from these has no observations, and may not be admitted.
-  Example vary(const Example& parent, const Example& other);
+  // What comes from these has no observations, and may not be admitted. `focus` is the step at which a trace did
+  // something rare, or 0.
+  Example vary(const Example& parent, const Example& other, size_t focus);
   // The calls that differ from a stateless one in one telling character or constant; at most `limit`, at random.
   std::vector<Example> neighbours(const Example& example, size_t limit);
   // Simpler ones, the simplest first.
@@ -57,7 +58,7 @@ class Inventor {
   void vary_call(Call& call, const Call& other);
   void vary_arguments(Call& call, const Call& other);
   void finish_call(Call& call);
-  Example vary_trace(const Example& parent);
+  Example vary_trace(const Example& parent, size_t focus);
 
   const Head& head_;
   const Ground& ground_;

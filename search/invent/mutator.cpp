@@ -34,6 +34,9 @@ void Mutator::add_nearby(const Value& value) {
     std::u32string text = code_points(part.string());
     if (const std::optional<DateInText> date = find_date(text)) keep_recent(days_, date->day);
     if (text.size() > 2) keep_recent(numbers_, static_cast<double>(text.size()));
+    for (const std::u32string_view token : tokens_of(text)) {
+      if (is_digit(token[0]) && token.size() < 10) keep_recent(numbers_, std::stod(from_code_points(token)));
+    }
     keep_recent(texts_, std::move(text));
   });
 }

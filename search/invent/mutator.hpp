@@ -17,6 +17,9 @@ constexpr std::u32string_view kTellingCharacters = U" \t\n\r\f\v!\"#$%&'()*+,-./
 constexpr size_t kLongestText = 300;
 constexpr size_t kLongestList = 40;
 
+// Stretches such as "1.2.0-rc" or "2024-01-31", and the stretches of other characters between them.
+std::vector<std::u32string_view> chunks_of(std::u32string_view text);
+
 class Mutator {
  public:
   Mutator(const Dictionary& dictionary, Random& random) : dictionary_(dictionary), random_(random) {}
@@ -24,6 +27,9 @@ class Mutator {
   // Other values of the same input or trace, to which the next ones may be related.
   void forget_nearby();
   void add_nearby(const Value& value);
+
+  // While set, a text changes only in ways that tend to keep it well formed, so that it gets past a strict parser.
+  bool gentle = false;
 
   void mutate(Value& value, const Shape& shape);
   // Adds, drops or changes a member.
@@ -47,6 +53,7 @@ class Mutator {
   double with_fraction(double number, const Shape& shape);
   void mutate_text(std::u32string& text, const Shape& shape);
   void edit_text(std::u32string& text, const Shape& shape);
+  void edit_gently(std::u32string& text, const Shape& shape);
   void edit_token(std::u32string& text, const Shape& shape);
   bool edit_number_in(std::u32string& text, bool keep_width);
   bool edit_date_in(std::u32string& text);

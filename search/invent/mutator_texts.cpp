@@ -16,7 +16,52 @@ void change_case(std::u32string& text, size_t start, size_t end, Random& random)
   }
 }
 
+int sort_of(std::u32string_view run) { return is_digit(run[0]) ? 0 : is_letter(run[0]) ? 1 : 2; }
+
 }  // namespace
+
+std::vector<std::u32string_view> chunks_of(std::u32string_view text) {
+  const auto inside = [&](size_t i) {
+    const bool joins = i > 0 && i + 1 < text.size() && std::u32string_view(U".-_:/+@").find(text[i]) != text.npos;
+    return is_alphanumeric(text[i]) || (joins && is_alphanumeric(text[i - 1]) && is_alphanumeric(text[i + 1]));
+  };
+  std::vector<std::u32string_view> chunks;
+  for (size_t start = 0, end = 1; start < text.size(); start = end++) {
+    while (end < text.size() && inside(end) == inside(start) && (text[end] == ' ') == (text[start] == ' ')) ++end;
+    chunks.push_back(text.substr(start, end - start));
+  }
+  return chunks;
+}
+
+void Mutator::edit_gently(std::u32string& text, const Shape& shape) {
+  const size_t way = random_.below(100);
+  if ((way < 50 && edit_date_in(text)) || (way < 35 && edit_number_in(text, shape.fixed_text))) return;
+  const std::u32string other = random_.chance(45) && !texts_.empty()              ? random_.pick(texts_)
+                               : random_.chance(50) && !dictionary_.words.empty() ? random_.pick(dictionary_.words)
+                                                                                  : seen_text(shape);
+  if (text.empty() || other.empty() || way >= 94) return void(text = other);
+  const bool by_chunk = random_.chance(60);
+  const std::vector<std::u32string_view> own = by_chunk ? chunks_of(text) : tokens_of(text);
+  std::vector<std::u32string_view> theirs = by_chunk ? chunks_of(other) : tokens_of(other);
+  const std::u32string_view part = random_.pick(own);
+  const size_t at = part.data() - text.data();
+  if (way >= 84) {
+    // One takes over how the other starts or ends.
+    const size_t cut = random_.pick(theirs).data() - other.data();
+    text = random_.chance(50) ? text.substr(0, at + (random_.chance(50) ? part.size() : 0)) + other.substr(cut)
+                              : other.substr(0, cut) + text.substr(at);
+  } else if (way >= 78) {
+    const size_t gap = text.find_first_of(U" ,;\n");
+    text += (gap == text.npos ? U' ' : text[gap]) + (random_.chance(50) ? text : seen_text(shape));
+  } else if (way >= 74) {
+    text.erase(at, part.size());
+  } else {
+    std::erase_if(theirs, [&](std::u32string_view run) {
+      return by_chunk ? (sort_of(run) == 2) != (sort_of(part) == 2) : sort_of(run) != sort_of(part);
+    });
+    if (!theirs.empty()) text.replace(at, part.size(), random_.pick(theirs));
+  }
+}
 
 std::u32string Mutator::seen_text(const Shape& shape) { return text_in(random_.pick(shape.seen)).value_or(U""); }
 
@@ -49,7 +94,9 @@ bool Mutator::edit_number_in(std::u32string& text, bool keep_width) {
   }
   const double old = std::stod(from_code_points(run));
   const Shape like{.largest = std::max(old, 1.0)};
-  std::u32string digits = code_points(std::to_string(std::llround(std::abs(number_near(old, like, true)))));
+  const double number =
+      old < 10 && random_.chance(50) ? old + static_cast<double>(random_.between(-2, 1)) : number_near(old, like, true);
+  std::u32string digits = code_points(std::to_string(std::llround(std::abs(number))));
   if (keep_width || (run.size() > digits.size() && random_.chance(run[0] == '0' ? 80 : 30))) {
     digits.insert(0, run.size(), U'0').erase(0, digits.size() - run.size());
   } else if (random_.chance(5)) {
@@ -141,7 +188,7 @@ void Mutator::mutate_text(std::u32string& text, const Shape& shape) {
   const size_t most = std::max(kLongestText >> std::min(reined_, 4), 2 * shape.longest);
   for (int tries = 0; tries < 12; ++tries) {
     std::u32string edited = text;
-    edit_text(edited, shape);
+    gentle ? edit_gently(edited, shape) : edit_text(edited, shape);
     if (edited == text || (shape.fixed_text ? edited.size() != text.size() : edited.size() > most)) continue;
     text = std::move(edited);
     return;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "bundles/hash.hpp"
+#include "bundles/text.hpp"
 #include "search/invent/inventor.hpp"
 
 namespace understudy {
@@ -101,15 +101,26 @@ class TraceWalk {
     if (clock && !clock->list().empty()) times_.push_back(static_cast<double>(clock->list().back().integer()) / tick_);
   }
 
-  void extend(size_t length) {
+  void resume(Call call) {
+    follow(call, {});
+    append(std::move(call));
+  }
+
+  void extend(size_t length, bool to_the_end) {
     std::vector<const std::vector<const Call*>*> all;
     std::vector<const std::vector<const Call*>*> favoured;
+    const bool by_use = random_.chance(40);
     for (const auto& [name, calls] : inventor_.calls_) {
       const Call& call = *calls[0];
       if (call.op == kNew) continue;
       all.push_back(&calls);
-      const size_t weight = random_.pick(std::array<size_t, 8>{0, 0, 1, 1, 2, 4, 4, 8});
-      favoured.insert(favoured.end(), inventor_.shape(call).args.empty() ? (weight + 1) / 2 : weight, &calls);
+      const size_t weight = random_.pick(std::array<size_t, 8>{0, 0, 0, 1, 1, 4, 4, 8});
+
+      // What the tests call most is what a trace mostly consists of.
+      const size_t usual = by_use ? calls.size() * calls.size() : 0;
+      favoured.insert(favoured.end(),
+                      std::min<size_t>(usual, 64) + (inventor_.shape(call).args.empty() ? (weight + 1) / 2 : weight),
+                      &calls);
     }
     if (all.empty()) return;
     for (size_t tries = 0; trace_.steps.size() < length && tries < 2 * length; ++tries) {
@@ -121,14 +132,14 @@ class TraceWalk {
     }
     // Whatever the walk did to the state, one of these may show it.
     random_.shuffle(all);
-    for (size_t i = 0; i < std::min<size_t>(all.size(), 6); ++i) add(*random_.pick(*all[i]));
+    for (size_t i = 0; to_the_end && i < std::min<size_t>(all.size(), 6); ++i) add(*random_.pick(*all[i]));
   }
 
  private:
   struct Habit {
-    enum class Way { Few, Small, Multiples, Rising, Free } way = Way::Free;
+    enum class Way { Few, Letters, Small, Multiples, Rising, Counting, Free } way = Way::Free;
     size_t most = 0;  // distinct values, for Few
-    double unit = 1;
+    double unit = 1, next = -1;
     List used;
   };
   using Way = Habit::Way;
@@ -137,9 +148,11 @@ class TraceWalk {
     Habit habit{.most = random_.pick(std::array<size_t, 8>{1, 2, 2, 3, 3, 4, 5, 8})};
     if (family.seen.empty()) return habit;
     const std::optional<double> number = number_in(random_.pick(family.seen));
-    constexpr std::array kForNumbers = {Way::Few,       Way::Few,  Way::Small, Way::Small, Way::Multiples,
-                                        Way::Multiples, Way::Free, Way::Free,  Way::Free};
-    habit.way = !number                                   ? (random_.chance(90) ? Way::Few : Way::Free)
+    constexpr std::array kForNumbers = {Way::Few,       Way::Few,      Way::Small, Way::Small, Way::Multiples,
+                                        Way::Multiples, Way::Counting, Way::Free,  Way::Free,  Way::Free};
+    habit.way = !number                                   ? (random_.chance(75)   ? Way::Few
+                                                             : random_.chance(70) ? Way::Letters
+                                                                                  : Way::Free)
                 : random_.chance(family.ascends ? 85 : 4) ? Way::Rising
                                                           : random_.pick(kForNumbers);
     if (number) habit.unit = random_.chance(50) ? *number : std::pow(10, std::floor(std::log10(std::abs(*number) + 1)));
@@ -187,14 +200,26 @@ class TraceWalk {
       return type_name(value) == type_name(leaf) &&
              (!of.fixed_text || !leaf.is(Kind::String) || value.string().size() == leaf.string().size());
     };
-    const Way way = random_.chance(4) || (habit.way != Way::Few && !number_in(leaf)) ? Way::Free : habit.way;
+    const Way way =
+        random_.chance(4) || (habit.way != Way::Few && (habit.way == Way::Letters) == number_in(leaf).has_value())
+            ? Way::Free
+            : habit.way;
     if (way == Way::Few && !habit.used.empty() && (habit.used.size() >= habit.most || random_.chance(45))) {
       const Value& earlier = habit.used[random_.below(std::min(habit.used.size(), habit.most))];
       if (fits(earlier)) leaf = earlier;
     } else if (way == Way::Few) {
       const Value& seen = random_.pick(inventor_.families_[&habit - habits_.data()].seen);
       if (fits(seen)) leaf = seen;
-      if (std::ranges::count(habit.used, leaf) > 0 || random_.chance(15)) mutator_.mutate(leaf, of);
+      if (std::ranges::count(habit.used, leaf) > 0 || random_.chance(12)) mutator_.mutate(leaf, of);
+    } else if (way == Way::Letters) {
+      const std::u32string& marks = mutator_.dictionary().marks;
+      const Value letter = from_code_points(std::u32string(
+          1, !marks.empty() && random_.chance(20) ? random_.pick(marks) : U'a' + random_.below(habit.most + 1)));
+      if (fits(letter)) leaf = letter;
+    } else if (way == Way::Counting) {
+      leaf = with_number(leaf, habit.next = random_.chance(75)
+                                                ? habit.next + 1
+                                                : std::max(0.0, habit.next - static_cast<double>(random_.below(3))));
     } else if (way == Way::Small) {
       leaf = with_number(leaf, static_cast<double>(random_.below(habit.most + 3)));
     } else if (way == Way::Multiples) {
@@ -262,16 +287,22 @@ class TraceWalk {
   double tick_;  // microseconds in the unit of `times_`
 };
 
-Example Inventor::vary_trace(const Example& parent) {
+Example Inventor::vary_trace(const Example& parent, size_t focus) {
   Example trace = inputs_of(parent);
   const size_t opening = std::ranges::find_if_not(parent.steps, makes_objects) - parent.steps.begin();
   const size_t way = random.below(100);
-  const size_t kept =
-      way < 55 ? opening : random.between(opening, std::min(parent.steps.size(), std::max(opening, kLongestWalk / 2)));
+  const bool focused = way >= 55 && focus >= opening && focus < kLongestWalk / 2 && random.chance(70);
+  const size_t kept = way < 55 ? opening
+                      : focused
+                          ? std::min(focus + (random.chance(50) ? 1 : 0), parent.steps.size())
+                          : random.between(opening, std::min(parent.steps.size(), std::max(opening, kLongestWalk / 2)));
+  // With a call slipped in before it, or changed, the rare step may no longer do the same.
+  std::vector<Step> rest;
+  if (focused && kept == focus && !makes_objects(trace.steps[focus])) rest.push_back(trace.steps[focus]);
   trace.steps.resize(kept);
   for (size_t i = 0; i < kept; ++i) {
     Call& call = trace.steps[i].call;
-    const bool changed = i < opening ? random.chance(way < 55 ? 50 : 10) : way >= 85 && random.below(kept) < 2;
+    const bool changed = i < opening ? random.chance(way < 55 ? 50 : 10) : way >= 88 && random.below(kept) < 2;
     if (!changed || holds(call.args, Tag::Ref)) continue;
     // Small limits are reached soon.
     for_each_part(call, shape(call), [&](Value& part, const Shape& of) {
@@ -282,8 +313,16 @@ Example Inventor::vary_trace(const Example& parent) {
   }
   TraceWalk walk(*this, trace);
   for (size_t i = 0; i < kept; ++i) walk.follow(trace.steps[i].call, parent.steps[i].seen);
+  for (Step& step : rest) {
+    const bool slipped_in = random.chance(60);
+    if (slipped_in) walk.extend(kept + 1, false);
+    if (!slipped_in && !holds(step.call.args, Tag::Ref)) vary_arguments(step.call, step.call);
+    walk.resume(std::move(step.call));
+  }
   const bool dear = find_subject(head_.subjects, ground_.subject)->stateful;  // each needs a process
-  walk.extend(kept + (dear ? kLongestWalk : random.pick(std::array<size_t, 6>{4, 8, 14, 20, 30, 50})));
+  const size_t more = focused ? random.pick(std::array<size_t, 4>{0, 2, 5, 12})
+                              : random.pick(std::array<size_t, 6>{6, 12, 20, 30, 45, 60});
+  walk.extend(trace.steps.size() + (dear ? kLongestWalk : more), true);
   return trace;
 }
 
