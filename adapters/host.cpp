@@ -112,7 +112,8 @@ bool Host::is_per_call() const {
 std::unique_ptr<Session> Host::open(const Opening& how) const {
   const bool confined = how.inputs == Inputs::Invented && !launch_.allow_side_effects;
   Command command = confined ? sandboxed() : shim_.serve;
-  if (how.coverage && has_shim()) command.variables["UNDERSTUDY_SETUP"] = scratch_.path() / "cover.json";
+  if (how.coverage && has_shim())
+    command.variables["UNDERSTUDY_SETUP"] = scratch_.path() / (how.probed ? "probed.json" : "cover.json");
   if (!confined) return start(command, how.timeout.value_or(launch_.timeout));
   if (const std::optional<std::string> fault = is_per_call() ? sandbox_fault() : std::nullopt)
     throw SandboxError(fmt::format(
@@ -150,6 +151,17 @@ Sessions Host::open(size_t jobs, uint64_t units, const Opening& how) const {
   Sessions sessions(std::clamp<uint64_t>(units, 1, jobs));
   in_parallel(sessions.size(), [&](size_t i) { sessions[i] = open(how); });
   return sessions;
+}
+
+void Host::set_probed(const std::map<fs::path, std::string>& copies) const {
+  Record probed;
+  for (const auto& [file, text] : copies) {
+    probed.push_back({file.string(), (scratch_.path() / "probed" / std::to_string(probed.size())).string()});
+    write_file(probed.back().value.string(), text);
+  }
+  Value settings = parse_json(read_file(scratch_.path() / "cover.json"));
+  set(settings.record(), "probed", std::move(probed));
+  write_file(scratch_.path() / "probed.json", to_json(settings));
 }
 
 Environment Host::recording_environment(const fs::path& output) const {

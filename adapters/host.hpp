@@ -43,6 +43,7 @@ struct Opening {
   Inputs inputs;
   bool coverage;                   // even if the launch did not ask for it
   std::optional<Seconds> timeout;  // in place of the launch's
+  bool probed = false;             // it runs the copies given to `set_probed`
 };
 
 // A program cannot run in the sandbox, or there is none.
@@ -68,6 +69,9 @@ class Host {
   std::unique_ptr<Session> open(const Opening& how = {}) const;
   // `jobs` of them; or if that is 0, one for each core where `units` are enough to pay for starting them.
   Sessions open(size_t jobs, uint64_t units, const Opening& how = {}) const;
+
+  // Stores the text to run in place of each of these files.
+  void set_probed(const std::map<fs::path, std::string>& copies) const;
 
   // The variables with which a driver's processes write their calls to `output`. Throws an Error if they cannot.
   Environment recording_environment(const fs::path& output) const;

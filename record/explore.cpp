@@ -1,7 +1,6 @@
 #include "record/explore.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
@@ -16,8 +15,6 @@ namespace {
 using Cause = Unusable::Cause;
 
 constexpr size_t kBytesForSubject = 990'000;
-constexpr size_t kRoundsUnsifted = 6;
-constexpr size_t kRefusalsStudied = 200;
 
 // How much one ground gets. Counts, not time, end the search, so that a seed gives the same corpus on any run.
 struct Effort {
@@ -31,14 +28,10 @@ Effort effort_for(const Ground& ground, size_t grounds_in_subject, const Host& l
   return {std::clamp<size_t>(24'000 / grounds_in_subject, 2500, 12'000), 512, 100'000};
 }
 
-struct Refusals {
-  std::map<std::string, size_t> counts;  // by how their messages start
-  size_t rounds = 0;
-};
-
 class Exploration {
  public:
-  Exploration(const Host& legacy, const Head& head, const RunOptions& options, GapList& gaps)
+  Exploration(const std::vector<Ground>& grounds, const Host& legacy, const Head& head, const RunOptions& options,
+              GapList& gaps)
       : legacy_(legacy),
         head_(head),
         options_(options),
@@ -50,6 +43,7 @@ class Exploration {
         accidents_(files_, legacy.launch().program) {
     for (const fs::path& file : files_) dictionary_.add_source(file);
     dictionary_.add_contracts(head.declared.contracts);
+    prefer_probes(legacy, files_, grounds, translator_, sessions_);
   }
 
   // Keeps the seeds that do in the sandbox what they did outside it, and returns their coverage.
@@ -77,7 +71,6 @@ class Exploration {
   Selection search(const Ground& ground, const std::vector<StepCoverage>& coverages, Effort effort, size_t bytes) {
     Inventor inventor(head_, ground, dictionary_, options_.seed);
     Guide guide(inventor, true);
-    Refusals refusals;
     for (size_t i = 0; i < coverages.size(); ++i) guide.learn(ground.seeds[i], coverages[i]);
     // The first rounds are small, so that an input that takes too long holds few others up.
     for (size_t at_once = 16; !guide.settled(effort.least_calls);
@@ -87,7 +80,7 @@ class Exploration {
         break;
       }
       std::vector<Example> probes = guide.propose(at_once);
-      const std::vector<size_t> indexes = sift(probes, guide.bisecting, refusals);
+
       std::vector<Run> runs = run_all(probes, sessions_, translator_, true);
       if (!runs.empty() && std::ranges::all_of(runs, [](const Run& run) { return run.seen.empty(); })) break;
       size_t excesses = 0;
@@ -99,7 +92,7 @@ class Exploration {
           if (unusable->cause == Cause::Clock) inventor.give_clock();
           excesses += unusable->cause == Cause::Hang ? probes.size() : unusable->cause == Cause::Excess ? 1 : 0;
         }
-        if (!probes[i].steps.empty()) guide.learn(indexes[i], std::move(probes[i]), coverage);
+        if (!probes[i].steps.empty()) guide.learn(i, std::move(probes[i]), coverage);
       }
       if (excesses * 8 > probes.size()) inventor.mutator.rein_in();
     }
@@ -125,27 +118,6 @@ class Exploration {
   std::vector<std::string> cut_short;
 
  private:
-  // Measuring coverage costs many times what a call does, and against a strict parser most inputs only earn the same
-  // few errors again. So once they do, all run without it first, and few of those go on. Returns the indexes kept.
-  std::vector<size_t> sift(std::vector<Example>& probes, size_t wanted_anyway, Refusals& refusals) {
-    std::vector<size_t> indexes(probes.size());
-    std::iota(indexes.begin(), indexes.end(), 0);
-    if (!legacy_.measures_coverage() || probes.empty() || probes[0].trace || refusals.rounds++ < kRoundsUnsifted)
-      return indexes;
-    const std::vector<Run> runs = run_all(probes, sessions_, translator_, false);
-    std::erase_if(indexes, [&](size_t i) {
-      const Value* error = runs[i].seen.empty() ? nullptr : find(runs[i].seen[0], "error");
-      if (!error || i < wanted_anyway || !(*error)["message"].is(Kind::String)) return false;
-      const std::string head = message_head((*error)["message"].string());
-      const size_t count = ++refusals.counts[head.substr(0, head.rfind(' '))];
-      return count > kRefusalsStudied && count % 8 != 0;
-    });
-    for (size_t i = 0; i < indexes.size(); ++i) std::swap(probes[i], probes[indexes[i]]);
-    calls += probes.size() - indexes.size();
-    probes.resize(indexes.size());
-    return indexes;
-  }
-
   struct Finding {
     Unusable unusable;
     std::string input;  // the shortest
@@ -179,7 +151,7 @@ Explored explore(std::vector<Ground> grounds, const Host& legacy, const Head& he
                  Seconds each_subject, ExampleSet& found, GapList& gaps) {
   std::optional<Exploration> exploration;
   try {
-    exploration.emplace(legacy, head, options, gaps);
+    exploration.emplace(grounds, legacy, head, options, gaps);
   } catch (const SandboxError& error) {
     gaps.add({"not_explored", "", "", error.what()});
     return {};

@@ -79,7 +79,7 @@ class LiveOracle final : public Oracle {
       if (runs[i].seen.empty() && out_of_time()) continue;
       const StepCoverage own = cover ? coverage_of(runs[i]) : StepCoverage();
       for (size_t step = 0; step < own.size(); ++step) {
-        for (const uint64_t piece : own[step]) judged[i]->coverage[step].push_back(~piece);
+        for (const uint64_t piece : own[step]) judged[i]->coverage[step].push_back(mixed(piece, 1));
       }
       judged[i]->trial = {usable[i], std::move(runs[i])};
       judge_afresh(judged[i]->trial, to_new_);

@@ -6,6 +6,8 @@
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "search/invent/inventor.hpp"
+#include "search/oracle.hpp"
+#include "sources/probing.hpp"
 
 namespace understudy {
 namespace {
@@ -50,6 +52,38 @@ std::vector<Run> run_all(const std::vector<Example>& examples, const Sessions& s
       runs[i] = translator.read(batch, batch.units[i / shares], examples[i]);
   });
   return runs;
+}
+
+void prefer_probes(const Host& host, const std::vector<fs::path>& files, const std::vector<Ground>& grounds,
+                   const Translator& translator, Sessions& sessions) try {
+  std::map<fs::path, std::string> copies;
+  uint64_t next = 4;
+  for (size_t i = 0; i < files.size() && host.measures_coverage(); ++i) {
+    if (std::optional<std::string> text = with_probes(files[i], next)) copies[files[i]] = std::move(*text);
+  }
+  if (copies.empty()) return;
+  host.set_probed(copies);
+  Opening how(Inputs::Invented, true, patience_with(host));
+  how.probed = true;
+  Sessions probed = host.open(sessions.size(), UINT64_MAX, how);
+  std::vector<Example> seeds;
+  for (const Ground& ground : grounds)
+    seeds.insert(seeds.end(), ground.seeds.begin(), ground.seeds.begin() + std::min<size_t>(ground.seeds.size(), 4));
+  const std::vector<Run> plain = run_all(seeds, sessions, translator, true);
+  const std::vector<Run> runs = run_all(seeds, probed, translator, true);
+  // Results may hold noise, so only how each call ended is compared.
+  const auto ending = [](const Observation& seen) {
+    return find(seen, "error") ? (*find(seen, "error"))["type"] : seen[0].key;
+  };
+  const auto counted = [](const Run& run) {
+    return std::ranges::any_of(coverage_of(run), [](const auto& pieces) { return !pieces.empty(); });
+  };
+  for (size_t i = 0; i < seeds.size(); ++i) {
+    if (!std::ranges::equal(plain[i].seen, runs[i].seen, {}, ending, ending)) return;
+  }
+  if (std::ranges::any_of(runs, counted)) sessions = std::move(probed);
+} catch (const Error&) {
+  return;
 }
 
 StepCoverage coverage_of(const Run& run) {

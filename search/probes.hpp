@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "search/guide/features.hpp"
+#include "search/invent/grounds.hpp"
 #include "search/program_text.hpp"
 
 namespace understudy {
@@ -13,6 +14,11 @@ namespace understudy {
 // One for each example, in order. Each session gets a fixed share, so that a seed gives the same runs.
 std::vector<Run> run_all(const std::vector<Example>& examples, const Sessions& sessions, const Translator& translator,
                          bool cover);
+
+// Replaces `sessions`, which are sandboxed and measure coverage, with ones that run probed copies of `files`; unless
+// those do not load, or do not treat a few seeds just as the files themselves do.
+void prefer_probes(const Host& host, const std::vector<fs::path>& files, const std::vector<Ground>& grounds,
+                   const Translator& translator, Sessions& sessions);
 
 StepCoverage coverage_of(const Run& run);
 

@@ -17,11 +17,11 @@ namespace understudy {
 
 const Grammar* grammar_of(const std::filesystem::path& file, std::string_view language) {
   static const std::vector<Grammar> all = {
-      {"python3", {".py"}, tree_sitter_python, &kPython3Lexicon},
+      {"python3", {".py"}, tree_sitter_python, &kPython3Lexicon, "_understudy"},
       {"python2", {".py"}, tree_sitter_python, &kPython2Lexicon},
-      {"ruby", {".rb"}, tree_sitter_ruby, &kRubyLexicon},
-      {"javascript", {".js", ".cjs", ".mjs", ".jsx"}, tree_sitter_javascript, &kJavaScriptLexicon},
-      {"typescript", {".ts", ".cts", ".mts"}, tree_sitter_typescript, &kJavaScriptLexicon},
+      {"ruby", {".rb"}, tree_sitter_ruby, &kRubyLexicon, "Understudy::P"},
+      {"javascript", {".js", ".cjs", ".mjs", ".jsx"}, tree_sitter_javascript, &kJavaScriptLexicon, "_understudy"},
+      {"typescript", {".ts", ".cts", ".mts"}, tree_sitter_typescript, &kJavaScriptLexicon, "_understudy"},
       {"c", {".c", ".h"}, tree_sitter_c, &kCLexicon},
       {"java", {".java"}, tree_sitter_java, &kJavaLexicon},
   };

@@ -16,6 +16,7 @@ struct Grammar {
   std::vector<std::string_view> extensions;
   const TSLanguage* (*parser)();
   const Lexicon* lexicon;
+  std::string_view probe_receiver;  // what its shim counts probes in; empty if it does not
 };
 
 // By its extension; nullptr if none has it. Where two share one, `language` ("python2") chooses.

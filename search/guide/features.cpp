@@ -19,6 +19,9 @@ constexpr size_t kRarestPaired = 8;
 constexpr size_t kMostTraits = 28;
 constexpr size_t kItemsLookedAt = 8;
 
+// A small negative piece says that a comparison's operands were equal or nearly, not that other code ran.
+bool is_near_miss(uint64_t piece) { return piece >> 40 == UINT64_MAX >> 40; }
+
 uint64_t count_class(size_t count) { return count < 7 ? count : 4 + std::bit_width(count); }
 
 const std::string* string_in(const Value& value) {
@@ -180,7 +183,9 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
     add_outcome(step, !behaviours.empty(), behaviours);
     without_repeats(behaviours);
     uint64_t path = 0;
-    for (const uint64_t behaviour : behaviours) path = mixed(path, behaviour);
+    for (const uint64_t behaviour : behaviours) {
+      if (!is_near_miss(behaviour)) path = mixed(path, behaviour);
+    }
     uint32_t rarity = UINT32_MAX;
     for (size_t k = 0; example.trace && k < behaviours.size(); ++k)
       rarity = std::min(rarity, times_seen_[behaviours[k]]);

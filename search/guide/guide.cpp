@@ -98,7 +98,6 @@ std::vector<Example> Guide::propose(size_t calls) {
   proposed_calls_ = 0;
   hashes_.clear();
   advance_borders(calls * (inventor_.ground().traces ? 8 : 25) / 100);
-  bisecting = proposed_.size();
   sweep(calls * 55 / 100);
   for (size_t tries = 0; proposed_calls_ < calls && tries < 3 * calls; ++tries) offer(stray());
   all_proposed_ += proposed_calls_;

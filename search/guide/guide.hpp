@@ -18,8 +18,6 @@ class Guide {
 
   // About `calls` calls that meet their `requires`, and have not been proposed lately.
   std::vector<Example> propose(size_t calls);
-  // How many of the first of those a search for a border waits for.
-  size_t bisecting = 0;
   // Takes what the one at `index` did. Those that say nothing of the program need not be reported.
   void learn(size_t index, Example example, const StepCoverage& coverage);
   // One that is made as those are, and not followed up. It may have no steps.

@@ -4,7 +4,7 @@
 const Module = /** @type {any} */ (require('module'));
 const path = require('path');
 const frames = require('./frames');
-const { root, realPath, requiredFiles, isTypeScript } = require('./setup');
+const { root, realPath, requiredFiles, probedSource, isTypeScript } = require('./setup');
 
 /** A module that sits in the root, from which installed modules are looked up. */
 function moduleInRoot() {
@@ -44,6 +44,7 @@ function hookLoader(loaded) {
   Module.prototype._compile = function (source, file, ...rest) {
     if (file.startsWith(__dirname + path.sep)) return compile.call(this, source, file, ...rest);
     if (rest[0] === 'module' || source.includes('crypto')) require('./entropy');
+    source = probedSource(file) || source;
     const compiled = isTypeScript(file) ? require('./typescript').forRequire(source, file) : null;
     const result = compile.apply(this, compiled === null ? [source, file, ...rest] : [compiled, file, 'commonjs']);
     // By the end of `load`, Node has put the exports aside for `import`.

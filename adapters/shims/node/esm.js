@@ -32,7 +32,7 @@ function resolveImportOnly(name) {
 async function importRequired(name, found) {
   if (parseInt(process.versions.node, 10) < 12) throw new Error(`Node ${process.versions.node} cannot load ES modules`);
   require('./entropy');
-  if (setup.externals.length > 0 || process.env.UNDERSTUDY_TYPESCRIPT) hookImports();
+  if (setup.externals.length > 0 || setup.probed || process.env.UNDERSTUDY_TYPESCRIPT) hookImports();
   const file = found || resolveImportOnly(name);
   return { file, exports: await import(pathToFileURL(file).href) };
 }

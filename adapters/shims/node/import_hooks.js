@@ -10,7 +10,7 @@ const { resolveRequired } = require('./commonjs');
 const { exportsOf, importsOf } = require('./declarations');
 const { externalsOf, answered } = require('./external_names');
 const { isName } = require('./tokens');
-const { setup, requiredFiles, isOwnFile, isTypeScript, isModule } = require('./setup');
+const { setup, requiredFiles, isOwnFile, probedSource, isTypeScript, isModule } = require('./setup');
 const typescript = require('./typescript');
 
 /**
@@ -119,6 +119,8 @@ function* loading(url, context, next) {
   const made = (/** @type {string} */ source) => ({ format: 'module', source, shortCircuit: true });
   if (url.startsWith(FACADE)) return made(facadeSource(JSON.parse(decodeURIComponent(url.slice(FACADE.length)))));
   const file = fileAt(url);
+  const probed = isTypeScript(file) || isForRequire(context) ? null : probedSource(file);
+  if (probed !== null && isModule(file)) return made(probed);
   if (isForRequire(context) || !isTypeScript(file) || !typescript.compilesImports) return yield next(url, context);
   if (isModule(file)) return made(typescript.compile(file, 'module'));
   return made(exporting(`bridge.commonJs(${JSON.stringify(file)})`, ['default', ...exportedNames(file)]));

@@ -18,7 +18,7 @@ const HOLD_MS = 25;
 const { parse, stringify } = JSON;
 const { now } = Date;
 const exit = process.exit.bind(process);
-const coverage = setup.coverage ? require('./coverage') : null;
+const coverage = setup.probed ? require('./probes') : setup.coverage ? require('./coverage') : null;
 
 let input = Buffer.allocUnsafeSlow(BATCH);
 let unread = 0;

@@ -9,7 +9,7 @@ const path = require('path');
  * @typedef {Selection & {state: string[], stateful: boolean}} Subject
  * @typedef {Selection & {target: string}} External
  * @type {{root: string, require: string[], subjects: Record<string, Subject>, externals: External[],
- *         live: boolean, coverage: boolean, output: string | null}}
+ *         live: boolean, coverage: boolean, output: string | null, probed?: Record<string, string>}}
  */
 const setup = JSON.parse(fs.readFileSync(String(process.env.UNDERSTUDY_SETUP), 'utf8'));
 
@@ -29,6 +29,11 @@ function isOwnFile(file) {
   if (requiredFiles.has(file)) return true;
   if (!file.startsWith(path.join(root, path.sep)) || file.startsWith(__dirname + path.sep)) return false;
   return !file.slice(root.length).split(path.sep).includes('node_modules');
+}
+
+/** The source to run in place of the file's own, if there is one. @param {string} file */
+function probedSource(file) {
+  return setup.probed && setup.probed[file] ? fs.readFileSync(setup.probed[file], 'utf8') : null;
 }
 
 /** @param {string} file */
@@ -54,4 +59,4 @@ function isModule(file) {
   return /^(?:export|import)\b/m.test(source) && require('./declarations').hasModuleSyntax(source);
 }
 
-module.exports = { setup, root, realPath, requiredFiles, isOwnFile, isTypeScript, isModule };
+module.exports = { setup, root, realPath, requiredFiles, isOwnFile, probedSource, isTypeScript, isModule };

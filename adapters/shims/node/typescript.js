@@ -4,7 +4,7 @@
 const fs = require('fs');
 const Module = /** @type {any} */ (require('module'));
 const path = require('path');
-const { realPath } = require('./setup');
+const { realPath, probedSource } = require('./setup');
 
 const compilerPath = process.env.UNDERSTUDY_TYPESCRIPT;
 /** The options of a tsconfig.json that change what the code does. */
@@ -43,7 +43,8 @@ function compile(file, format) {
   if (known && known.format === format) return known.code;
   const ts = compiler();
   const module = format === 'module' ? ts.ModuleKind.ESNext : ts.ModuleKind.CommonJS;
-  const { outputText, sourceMapText, diagnostics = [] } = ts.transpileModule(fs.readFileSync(file, 'utf8'), {
+  const source = probedSource(file) || fs.readFileSync(file, 'utf8');
+  const { outputText, sourceMapText, diagnostics = [] } = ts.transpileModule(source, {
     // The extensions .mts and .cts would overrule the format.
     fileName: file.replace(/\.[cm]ts$/, '.ts'),
     reportDiagnostics: true,

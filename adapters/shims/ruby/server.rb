@@ -12,7 +12,7 @@ module Understudy
     # @param channel [Channel]
     def initialize(channel)
       @channel = channel
-      @coverage = Coverage.new if Setup['coverage']
+      @coverage = Setup.probed ? Probes.new(Setup.probed) : Coverage.new if Setup['coverage']
       @program = Program.new
       @coverage&.loaded
       @subjects = Subject.all.map { |subject| [subject.name, subject] }.to_h

@@ -58,6 +58,11 @@ module Understudy
         SETTINGS.fetch(key)
       end
 
+      # @return [Hash{String => String}, nil] the copies to load in place of the program's files
+      def probed
+        SETTINGS['probed']
+      end
+
       # @return [String, nil] the folder to record into
       def output
         SETTINGS['output']

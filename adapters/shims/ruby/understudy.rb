@@ -4,8 +4,8 @@
 module Understudy
   {
     Callbacks: 'callbacks', Coverage: 'coverage', Decoder: 'decoder', Errors: 'errors', Externals: 'externals',
-    Forms: 'forms', Iteration: 'iteration', Randomness: 'randomness', Reads: 'reads', Shape: 'shape',
-    StandIns: 'stand_ins', Strings: 'strings', Times: 'times'
+    Forms: 'forms', Iteration: 'iteration', Probes: 'probes', Randomness: 'randomness', Reads: 'reads',
+    Shape: 'shape', StandIns: 'stand_ins', Strings: 'strings', Times: 'times'
   }.each { |name, file| autoload name, File.join(__dir__, "#{file}.rb") }
 end
 

@@ -13,6 +13,10 @@ if MYPY:
     from typing import Any, Dict, List, Tuple
 
 owners = {}  # type: Dict[str, List[Any]]  # by subject
+probes = None  # type: Any
+if SETUP.get("probed") and sys.version_info[0] > 2:
+    from .probes import install
+    probes = install()
 
 
 def import_name(path):

@@ -168,9 +168,11 @@ def perform(request, script):
         return error_member(ProtocolError("cannot rebuild the arguments: %r" % error)) + REFUSED
     before = Arguments(args, kwargs)
     del events[:]
-    tracer = None  # type: Any
-    if SETUP["coverage"] or request.get("cover"):
-        from .coverage import tracer
+    tracer = program.probes  # type: Any
+    if not tracer and (SETUP["coverage"] or request.get("cover")):
+        from .coverage import tracer as own_tracer
+        tracer = own_tracer
+    if tracer:
         tracer.start()
     try:
         result = function(*args, **kwargs)
