@@ -128,7 +128,7 @@ void Builder::widen(Var variable, const Type& type) {
 void Builder::assign(Var variable, const Expr& value) {
   widen(variable, value.type());
   Slot& slot = slots_[variable];
-  slot.assigned = true;
+  ++slot.assigned;
   if (std::ranges::any_of(value->identities, [&](const Identity& each) { return each.storage != slot.storage; })) {
     share(value);
     slot.storage->shared = true;

@@ -38,6 +38,7 @@ class Builder {
   // Likewise, but the source cannot name it.
   Var hidden(std::string_view name, Node where, const std::optional<Type>& type = {});
   void bind(std::string_view name, Var variable);
+  void unbind(std::string_view name) { scope_.erase(std::string(name)); }
   std::optional<Var> find(std::string_view name) const;
   const Type& type_of(Var variable) const;
 
@@ -45,6 +46,8 @@ class Builder {
   Expr read(Var variable);
   Expr is_set(Var variable);
   void assign(Var variable, const Expr& value);
+  // How many have been translated so far.
+  int assignments_to(Var variable) const { return slots_[variable].assigned; }
   // Changes the variable's own list or record in place, to `value`; never one that lies within it. The function is
   // refused if another name may see that object.
   void change(Var variable, const Expr& value);
@@ -90,7 +93,8 @@ class Builder {
     std::string key;  // under which its type is inferred; empty if that is fixed
     std::shared_ptr<Storage> storage;
     Node changed_at;
-    bool assigned = false, returned = false;
+    int assigned = 0;
+    bool returned = false;
   };
 
   Statement& add(Statement::Kind kind, std::vector<Expr> values = {});

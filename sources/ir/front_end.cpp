@@ -2,11 +2,15 @@
 
 #include "bundles/error.hpp"
 #include "sources/grammar.hpp"
+#include "sources/javascript/reader.hpp"
 
 namespace understudy::ir {
 
 const FrontEnd* front_end_of(const fs::path& file) {
-  static const std::map<std::string_view, const FrontEnd& (*)()> by_grammar = {};
+  static const std::map<std::string_view, const FrontEnd& (*)()> by_grammar = {
+      {"javascript", javascript::front_end},
+      {"typescript", javascript::front_end},
+  };
   const Grammar* grammar = grammar_of(file);
   const auto found = by_grammar.find(grammar ? grammar->name : "");
   return found == by_grammar.end() ? nullptr : &found->second();

@@ -101,6 +101,10 @@ void each_item(Builder& builder, Node where, const Expr& sequence,
     pass(sequence.is(Sort::String) ? character_at(sequence, position) : make(Op::At, {sequence, position}), position,
          exits);
   });
+  require_unchanged(builder, where, sequence);
+}
+
+void require_unchanged(Builder& builder, Node where, const Expr& sequence) {
   try {
     require_current(sequence);
   } catch (const Unsupported& problem) {

@@ -49,6 +49,8 @@ void count_loop(Builder& builder, Node where, const Expr& from, const Expr& to, 
 // Over a list's items, or a string's units as strings. The list may not change meanwhile.
 void each_item(Builder& builder, Node where, const Expr& sequence,
                const std::function<void(const Expr& item, const Expr& position, Exits)>& pass);
+// After any other loop over a list that was read before it.
+void require_unchanged(Builder& builder, Node where, const Expr& sequence);
 
 using PerItem = std::function<Expr(const Expr& item, const Expr& position)>;
 using Fold = std::function<Expr(const Expr& so_far, const Expr& item, const Expr& position)>;

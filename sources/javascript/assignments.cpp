@@ -1,0 +1,108 @@
+// JavaScript's assignments and patterns.
+#include "sources/javascript/reader.hpp"
+#include "sources/lexicon.hpp"
+
+namespace understudy::javascript {
+
+using namespace ir;
+
+Var Reader::local(Node node) {
+  const std::optional<Var> found =
+      node.kind().find("identifier") != std::string::npos ? b_.find(node.text()) : std::nullopt;
+  if (!found) unsupported(node, "changing `" + std::string(node.text()) + "`, which is no local variable");
+  return *found;
+}
+
+Reader::Reference Reader::reference(Node node) {
+  node = bare(node);
+  if (!node.is_any({"member_expression", "subscript_expression"})) {
+    const Var variable = local(node);
+    if (constants_.contains(variable)) unsupported(node, "assigning to a constant");
+    return {[this, node] { return name(node); }, [this, variable](const Expr& given) { b_.assign(variable, given); }};
+  }
+  const Var variable = local(bare(node.field("object")));
+  const Node key = node.field("property");
+  const Expr whole = b_.read(variable), index = key ? Expr() : value(node.field("index"));
+  const int assignments = b_.assignments_to(variable);
+  const Yield get = [=, this] { return key ? property(b_, whole, key.text()) : element(b_, whole, index); };
+  return {get, [=, this](const Expr& given) {
+            if (b_.assignments_to(variable) != assignments) unsupported(node.parent());
+            if (key && whole.is(Sort::Record) && whole.type().wire == Wire::Plain && key.text() != "__proto__") {
+              return b_.change(variable, with_field(whole, key.text(), given));
+            }
+            if (key || !whole.is(Sort::List) || !index.is(Sort::Float)) unsupported(node.parent());
+            const Expr at = make(Op::ToInteger, {index});
+            b_.unsupported_if(!is_whole(index) || at < integer(0) || at > length(whole), "writing outside an array");
+            b_.change(variable, pick(at < length(whole), make(Op::Store, {whole, at, given}), appended(whole, given)));
+          }};
+}
+
+Expr Reader::assignment(Node node) {
+  const Node left = node.field("left");
+  const Yield right = [&] { return value(node.field("right")); };
+  if (left.is_any({"array_pattern", "object_pattern"})) {
+    const Expr given = right();
+    if (!node.parent().is("expression_statement")) unsupported(node.parent());
+    destructure(left, given, false);
+    return given;
+  }
+  const Reference target = reference(left);
+  const auto stored = [&](const Expr& given) {
+    target.set(given);
+    // The object now has a name, so a use of this value gives it a second one.
+    if (is_reference(given.type()) && !node.parent().is("expression_statement")) unsupported(node.parent());
+    return given;
+  };
+  if (node.is("assignment_expression")) return stored(right());
+  const std::string_view written = node.field("operator").text(), op = written.substr(0, written.size() - 1);
+  const Expr before = target.get();
+  if (is_among(op, {"&&", "||", "??"})) return logical(b_, op, before, [&] { return stored(right()); });
+  return stored(binary(b_, op, before, right()));
+}
+
+Expr Reader::update(Node node) {
+  const Reference target = reference(node.field("argument"));
+  const std::string_view op = node.field("operator").text().substr(1);
+  const Expr before =
+      b_.split(target.get(), [&](const Expr& each) { return each.is(Sort::Int) ? each : to_number(b_, each); });
+  const Expr after = b_.split(before, [&](const Expr& each) {
+    return binary(b_, op, each, each.is(Sort::Int) ? constant(kBigInt, 1) : number(1));
+  });
+  target.set(after);
+  return node.tokens().front().role() == "operator" ? after : before;
+}
+
+Expr Reader::or_default(const Expr& given, Node fallback) {
+  if (!fallback) return given;
+  return b_.split(given, [&](const Expr& each) { return each.type() == kUndefined ? value(fallback) : each; });
+}
+
+void Reader::destructure(Node pattern, const Expr& given, bool declares) {
+  if (pattern.is_any({"assignment_pattern", "object_assignment_pattern"})) {
+    return destructure(pattern.field("left"), or_default(given, pattern.field("right")), declares);
+  }
+  if (pattern.is("object_pattern") && pattern.child(0)) {
+    for (Node each : pattern.children()) {
+      const Node key = each.field("key") ? each.field("key") : each.field("left") ? each.field("left") : each;
+      const std::optional<std::string> text = text_of(key);
+      if (!text) unsupported(each);
+      destructure(each.is("pair_pattern") ? each.field("value") : each, property(b_, given, *text), declares);
+    }
+  } else if (pattern.is("array_pattern") && pattern.child(0)) {
+    if (!given.is(Sort::List) && given.type().wire != Wire::Sequence) unsupported(pattern);
+    int position = 0;
+    for (Node each : pattern.tokens()) {
+      position += each.is(",");
+      if (!each.is_any({"[", ",", "]"})) destructure(each, element(b_, given, number(position)), declares);
+    }
+  } else if (pattern.is_any({"rest_pattern", "object_pattern", "array_pattern"})) {
+    unsupported(pattern);
+  } else if (declares) {
+    if (closures_.contains(local(pattern))) b_.refuse(pattern, "a name for both a function and a variable");
+    b_.assign(local(pattern), given);
+  } else {
+    reference(pattern).set(given);
+  }
+}
+
+}  // namespace understudy::javascript

@@ -1,0 +1,45 @@
+// JavaScript and TypeScript, as the table of front ends sees them.
+#include "sources/javascript/reader.hpp"
+
+namespace understudy::javascript {
+namespace {
+
+using namespace ir;
+
+std::vector<Parameter> parameters(Sources& sources, const Definition& definition) {
+  std::vector<Parameter> found;
+  for (Node node : parameters_of(definition.node)) {
+    const Node pattern = node.field("pattern") ? node.field("pattern") : node.field("left") ? node.field("left") : node;
+    if (pattern.is_any({"rest_pattern", "this"})) unsupported(node);
+    Parameter& parameter = found.emplace_back(Parameter{std::string(pattern.text())});
+    const Node annotation = node.field("type");
+    if (!annotation || is_among(annotation.child(0).text(), {"any", "unknown"})) continue;
+    const Type type = annotated_type(sources, annotation);
+    parameter.type = node.is("optional_parameter") || node.field("value") ? one_of({type, kUndefined}) : type;
+  }
+  return found;
+}
+
+void translate(Builder& builder, const Definition& definition, const std::vector<Var>& arguments) {
+  const Node root = root_of(definition.node);
+  for (const char* built_in : {"Array", "String", "Number", "Object"}) {
+    if (is_changed(root, built_in)) builder.refuse(root, std::string("a file that changes `") + built_in + "`");
+  }
+  const Node named = definition.node.field("name") ? definition.node : definition.node.parent();
+  if (named.is_any({"function_declaration", "variable_declarator"})) resolve(builder.sources(), named.field("name"));
+  Reader(builder).function(definition.node, arguments);
+}
+
+std::optional<Type> type_named(std::string_view word) {
+  if (word == "bigint") return kBigInt;
+  return word == "undefined" ? std::optional(kUndefined) : std::nullopt;
+}
+
+}  // namespace
+
+const FrontEnd& front_end() {
+  static const FrontEnd made{kNumber, kNumber, kString, null_type(), definitions, parameters, translate, type_named};
+  return made;
+}
+
+}  // namespace understudy::javascript

@@ -1,0 +1,127 @@
+#include "sources/javascript/types.hpp"
+
+#include "bundles/number.hpp"
+#include "sources/javascript/names.hpp"
+#include "sources/lexicon.hpp"
+
+namespace understudy::javascript {
+namespace {
+
+using namespace ir;
+
+constexpr int kMaxDepth = 24;
+
+std::optional<Value> literal_value(Node node) {
+  if (node.is_any({"true", "false"})) return node.is("true");
+  if (const std::optional<std::string> text = text_of(node)) return *text;
+  const std::optional<Value> number = number_of(node);
+  return number && !number->is(Tag::BigInt) ? std::optional<Value>(to_double(*number)) : std::nullopt;
+}
+
+Type only(const Value& value) {
+  Type type = value.is(Kind::String) ? kString : value.is(Kind::Bool) ? bool_type() : kNumber;
+  type.among = {value};
+  return type;
+}
+
+class TypeReader {
+ public:
+  explicit TypeReader(Sources& sources) : sources_(sources) {}
+
+  Type read(Node node) {
+    if (++depth_ > kMaxDepth) unsupported(node, "a type that contains itself");
+    Type type = read_once(node);
+    --depth_;
+    return type;
+  }
+
+ private:
+  std::vector<Type> read_all(Node node) {
+    std::vector<Type> types;
+    for (Node child : node.children()) types.push_back(read(child));
+    return types;
+  }
+
+  Type read_once(Node node) {
+    const std::string_view text = node.text();
+    if (text == "number") return kNumber;
+    if (text == "string") return kString;
+    if (text == "boolean") return bool_type();
+    if (text == "bigint") return kBigInt;
+    if (text == "null") return null_type();
+    if (text == "undefined" || text == "void") return kUndefined;
+    if (node.is_any({"type_annotation", "parenthesized_type", "readonly_type"})) return read(node.child(0));
+    if (node.is("union_type")) return one_of(read_all(node));
+    if (node.is("array_type")) return list_type(read(node.child(0)));
+    if (node.is("tuple_type")) return tuple_type(read_all(node), Wire::Sequence);
+    if (node.is_any({"object_type", "interface_body"})) return record(node, record_type({}, {}));
+    if (node.is("type_identifier")) return declared(node);
+    if (const auto value = node.is("literal_type") ? literal_value(node.child(0)) : std::nullopt) return only(*value);
+    if (node.is("generic_type")) {
+      const Node argument = node.field("type_arguments").child(0);
+      if (is_among(node.field("name").text(), {"Array", "ReadonlyArray"})) return list_type(read(argument));
+      if (node.field("name").text() == "Readonly") return read(argument);
+    }
+    unsupported(node, "the type `" + std::string(text.substr(0, text.find('\n'))) + "`");
+  }
+
+  Type record(Node body, Type type) {
+    for (Node member : body.children()) {
+      const Node key = member.field("name");
+      if (!member.is("property_signature") || !member.field("type")) unsupported(member);
+      Type value = read(member.field("type"));
+      if (member.has_token("?")) value = one_of({value, null_type(Wire::Absent), kUndefined});
+      const std::string name = text_of(key).value_or(std::string(key.text()));
+      if (const std::optional<size_t> at = type.field(name)) {
+        type.parts[*at] = value;
+      } else {
+        type.fields.push_back(name);
+        type.parts.push_back(value);
+      }
+    }
+    return type;
+  }
+
+  Type declared(Node name) {
+    const Node node = resolve_type(sources_, name);
+    if (node.is("type_alias_declaration") && !node.field("type_parameters")) return read(node.field("value"));
+    if (node.is("enum_declaration")) {
+      std::vector<Type> members;
+      for (const Member& member : enum_members(node)) members.push_back(only(member.value));
+      return one_of(members);
+    }
+    const Node bases = node.child(1).is("extends_type_clause") ? node.child(1) : Node();
+    if (!node.is("interface_declaration") || node.field("type_parameters") || bases.child(1)) {
+      unsupported(name, "the type `" + std::string(name.text()) + "`");
+    }
+    const Type base = bases ? read(bases.child(0)) : record_type({}, {});
+    if (!base.is(Sort::Record)) unsupported(bases);
+    return record(node.field("body"), base);
+  }
+
+  Sources& sources_;
+  int depth_ = 0;
+};
+
+}  // namespace
+
+Type annotated_type(Sources& sources, Node annotation) { return TypeReader(sources).read(annotation); }
+
+Record enum_members(Node declaration) {
+  Record members;
+  for (Node member : declaration.field("body").children()) {
+    const Node key = member.is("enum_assignment") ? member.field("name") : member;
+    std::optional<Value> value = 0.0;
+    if (member.is("enum_assignment")) {
+      value = literal_value(member.field("value"));
+    } else if (!members.empty()) {
+      value =
+          members.back().value.is(Kind::Float) ? std::optional<Value>(members.back().value.real() + 1) : std::nullopt;
+    }
+    if (!value) unsupported(member);
+    members.push_back({text_of(key).value_or(std::string(key.text())), *value});
+  }
+  return members;
+}
+
+}  // namespace understudy::javascript

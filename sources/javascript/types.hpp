@@ -1,0 +1,18 @@
+// JavaScript's types in the intermediate form, and TypeScript's annotations.
+#pragma once
+
+#include "sources/ir/front_end.hpp"
+
+namespace understudy::javascript {
+
+inline const ir::Type kNumber = ir::float_type().written_as(ir::Wire::Number);
+inline const ir::Type kBigInt = ir::int_type().written_as(ir::Wire::BigInt);
+inline const ir::Type kString = ir::string_type(ir::Units::Utf16);
+inline const ir::Type kUndefined = ir::null_type(ir::Wire::Undefined);
+
+// Both throw Unsupported.
+ir::Type annotated_type(ir::Sources& sources, Node annotation);
+// Each member's name and value.
+Record enum_members(Node declaration);
+
+}  // namespace understudy::javascript
