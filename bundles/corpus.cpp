@@ -131,7 +131,7 @@ Head load_corpus(const fs::path& path, ExampleSet& examples, const ExampleVisito
         if (line.empty()) continue;
         try {
           if (!line.starts_with(kIdPrefix)) fail("not an example");
-          visit(parse_example(line), thread);
+          if (visit) visit(parse_example(line), thread);
         } catch (const Error& error) {
           fail("{}:{}: {}; restore the corpus, or record it again", shown(path), number, error.what());
         }

@@ -44,7 +44,7 @@ class ExampleSet {
   std::vector<Entry> entries_;
 };
 
-// Calls `visit` on each example, from `thread` 0 to core_count() - 1.
+// Calls `visit` on each example, from `thread` 0 to core_count() - 1. Without one, they are not parsed.
 using ExampleVisitor = std::function<void(const Example&, size_t thread)>;
 Head load_corpus(const fs::path& path, ExampleSet& examples, const ExampleVisitor& visit);
 void save_corpus(const fs::path& path, const Head& head, const ExampleSet& examples);

@@ -93,12 +93,13 @@ std::vector<Candidate> propose(const mining::Sample& sample, const std::vector<P
   return found;
 }
 
-void refute(const ExampleSet& examples, Mines& mines) {
+void refute(const ExampleSet& examples, Mines& mines, const ExampleVisitor& visit) {
   const size_t tasks = (examples.size() + kExamplesInTask - 1) / kExamplesInTask;
-  for_each_in_parallel(tasks, core_count(), [&](size_t task, size_t) {
+  for_each_in_parallel(tasks, core_count(), [&](size_t task, size_t thread) {
     std::map<Mine*, uint64_t> support;
     for (size_t i = task * kExamplesInTask; i < std::min(examples.size(), (task + 1) * kExamplesInTask); ++i) {
       const Example example = parse_example(examples[i]);
+      visit(example, thread);
       for (const Step& step : example.steps) {
         const Returned call{&step.call, result_of(step)};
         const auto found = call.result ? mines.find(step.call.name()) : mines.end();
@@ -135,12 +136,12 @@ bool makes_idle(const Candidate& stronger, const Candidate& weaker) {
 
 }  // namespace
 
-std::vector<Invariant> mine_invariants(const ExampleSet& examples, const Head& head) {
+std::vector<Invariant> mine_invariants(const ExampleSet& examples, const Head& head, const ExampleVisitor& visit) {
   Mines mines;
   take_samples(examples, mines);
   for (auto& [op, mine] : mines) mine.candidates = propose(mine.sample, loose_places(op, head));
   std::erase_if(mines, [](const auto& entry) { return entry.second.candidates.empty(); });
-  if (!mines.empty()) refute(examples, mines);
+  refute(examples, mines, visit);
 
   std::vector<Invariant> invariants;
   for (const auto& [op, mine] : mines) {

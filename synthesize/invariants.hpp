@@ -8,6 +8,7 @@
 namespace understudy {
 
 // Each holds on every call of its operation that returned. `examples` are sorted, and they alone decide the result.
-std::vector<Invariant> mine_invariants(const ExampleSet& examples, const Head& head);
+// As parsing them is most of the cost, each is also shown to `visit`.
+std::vector<Invariant> mine_invariants(const ExampleSet& examples, const Head& head, const ExampleVisitor& visit);
 
 }  // namespace understudy

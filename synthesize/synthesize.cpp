@@ -12,17 +12,19 @@
 namespace understudy {
 namespace {
 
-Census merged(const std::vector<Census>& parts) {
+// Mines the invariants in the same pass.
+Census take_census(const ExampleSet& examples, Head& head, const Project& project) try {
+  std::vector<Census> parts(core_count());
+  head.invariants =
+      mine_invariants(examples, head, [&](const Example& example, size_t thread) { parts[thread].add(example); });
   Census whole;
   for (const Census& part : parts) whole.merge(part);
   return whole;
-}
-
-Census take_census(const ExampleSet& examples) {
-  std::vector<Census> parts(core_count());
-  for_each_in_parallel(examples.size(), parts.size(),
-                       [&](size_t i, size_t thread) { parts[thread].add(parse_example(examples[i])); });
-  return merged(parts);
+} catch (const Error&) {
+  // A second reading names the line.
+  ExampleSet again;
+  if (fs::exists(project.corpus)) load_corpus(project.corpus, again, [](const Example&, size_t) {});
+  throw;
 }
 
 void add_conclusions(Head& head) {
@@ -45,23 +47,21 @@ void add_conclusions(Head& head) {
 
 std::string synthesize(const Project& project, const StaticOptions& options) {
   ExampleSet examples;
-  std::vector<Census> parts(core_count());
-  const auto count = [&](const Example& example, size_t thread) { parts[thread].add(example); };
-  Head head = options.only ? static_head(project, options) : load_corpus(project.corpus, examples, count);
-  const Census census = merged(parts);
-  const size_t loaded = examples.size();
+  Head head = options.only ? static_head(project, options) : load_corpus(project.corpus, examples, nullptr);
   const std::vector<Rule> new_rules =
       fs::exists(project.boundary) ? redeclare(head, load_boundary(project)) : std::vector<Rule>();
   examples.sort();
+  const size_t loaded = examples.size();
+  const Census census = take_census(examples, head, project);
   const bool revised = !census.describe(head.subjects) || (census.saw_noise && !new_rules.empty());
   if (revised) revise_examples(examples, head, new_rules);
   examples.resolve_conflicts(head.gaps);
   const std::string read = add_static_evidence(head, examples, project, options);
-  if (revised || examples.size() != loaded || !options.tests.empty()) take_census(examples).describe(head.subjects);
+  if (revised || examples.size() != loaded || !options.tests.empty())
+    take_census(examples, head, project).describe(head.subjects);
   if (examples.size() == 0)
     fail("{}: the corpus has no example of the boundary's operations; run `understudy record`", shown(project.corpus));
   add_conclusions(head);
-  head.invariants = mine_invariants(examples, head);
 
   BundleWriter bundle(project.spec, head);
   for (size_t i = 0; i < examples.size(); ++i) bundle.add(examples[i]);

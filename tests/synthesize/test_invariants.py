@@ -100,3 +100,11 @@ def test_one_core_gives_the_same_bytes(project):
     subprocess.run([BIN / "understudy", "synthesize"], cwd=project.root, check=True, capture_output=True,
                    preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
     assert project.read(".understudy/spec_bundle.yml") == before
+
+
+@pytest.mark.parametrize("damage", [
+    '{"id":"', '{"id":"0123456789abcdef","steps":[]}', '{"id":"0123456789abcdef","op":['])
+def test_a_damaged_example_is_named_by_its_line(project, damage):
+    mine(project, [("clamp", [4])])
+    project.write(".understudy/corpus.jsonl", project.read(".understudy/corpus.jsonl") + damage + "\n")
+    assert "corpus.jsonl:3:" in project.run("synthesize", status=2).stderr
