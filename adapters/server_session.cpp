@@ -113,10 +113,13 @@ class ServerSession final : public Session {
   void recover(const Batch::Unit& first_unanswered) {
     const std::string first_failure = drop_connection().text();
     bool recurred = false;
+    // A hang may use up all the time that was left, and must still be blamed on its call.
+    const Clock::time_point grace = after(options_.timeout);
     for (auto& [batch, stage] : queue_) {
       if (stage != Stage::Sent) continue;
       for (Batch::Unit& unit : batch->units) {
-        if (unit.fate == Fate::NotRun && !given_up_on(unit) && !run_singly(*batch, unit)) recurred = true;
+        const bool owed = !recurred && out_of_time() && Clock::now() < grace;
+        if (unit.fate == Fate::NotRun && (owed || !given_up_on(unit)) && !run_singly(*batch, unit)) recurred = true;
       }
       stage = Stage::Done;
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,8 @@ struct Change {
   std::optional<Value> replacement;
 };
 
+struct Reproduction;
+
 // Like differences, shown by the one with the smallest input.
 struct Difference {
   std::string id;
@@ -44,6 +47,8 @@ struct Difference {
   std::string waiver;           // the id of the waiver that covers it, if any
   // One for each input with its outputs. Only the report that `approve` reads holds them.
   std::vector<uint64_t> fingerprints;
+  // How a test calls the replacement to show it; see reproduction.hpp. It is in no written report.
+  std::shared_ptr<const Reproduction> reproduction;
 };
 
 struct Exclusion {

@@ -58,8 +58,7 @@ void enter_examined(Ledger& ledger, const Translator& translator, const Examined
 Hunt::Hunt(ReplacementRun& run, Oracle& oracle, const std::string& runner)
     : run_(run), oracle_(oracle), ledger_(run.translator, run.waivers, runner, "f1") {}
 
-Trial Hunt::shrunk(Trial trial, const std::string& id, const Inventor& inventor) {
-  oracle_.set_deadline(std::max(deadline_, after(Seconds(2))));
+Trial shrunk(Trial trial, const std::string& id, Oracle& oracle, const Ledger& ledger, const Inventor& inventor) {
   for (size_t steps = 0, progress = 1; progress && steps < kMostShrinkingSteps; ++steps) {
     Example start = trial.example;
     start.steps.resize(std::min(start.steps.size(), first_differing(trial) + 1));
@@ -70,14 +69,13 @@ Trial Hunt::shrunk(Trial trial, const std::string& id, const Inventor& inventor)
       std::vector<Example> some;
       for (size_t i = first; i < std::min(first + count, candidates.size()); ++i)
         some.push_back(generated(std::move(candidates[i])));
-      for (Examined& examined : oracle_.examine(std::move(some), false)) {
-        if (progress || ledger_.open_difference(examined.trial) != id) continue;
+      for (Examined& examined : oracle.examine(std::move(some), false)) {
+        if (progress || ledger.open_difference(examined.trial) != id) continue;
         trial = std::move(examined.trial);
         progress = 1;
       }
     }
   }
-  oracle_.set_deadline(deadline_);
   return trial;
 }
 
@@ -96,7 +94,9 @@ void Hunt::enter(std::vector<Examined>& all, Inventor& inventor) {
     if (sorts.size() >= (examined.trial.example.trace ? 3 : kShrunkForEach) ||
         (!sorts.empty() && Clock::now() > deadline_) || !sorts.insert(sort_of(examined)).second)
       continue;
-    const Trial smallest = shrunk(examined.trial, *id, inventor);
+    oracle_.set_deadline(std::max(deadline_, after(Seconds(2))));
+    const Trial smallest = shrunk(examined.trial, *id, oracle_, ledger_, inventor);
+    oracle_.set_deadline(deadline_);
     if (measure(smallest.example).hash != measure(examined.trial.example).hash) ledger_.enter(smallest);
     if (sorts.size() > 1) continue;
     const size_t step = first_differing(smallest);

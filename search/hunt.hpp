@@ -15,6 +15,9 @@ namespace understudy {
 // Enters what an oracle found, with the reason for anything that it could not judge.
 void enter_examined(Ledger& ledger, const Translator& translator, const Examined& examined);
 
+// The smallest input near the trial's that has the difference `id`, within the oracle's deadline. This enters nothing.
+Trial shrunk(Trial trial, const std::string& id, Oracle& oracle, const Ledger& ledger, const Inventor& inventor);
+
 class Hunt {
  public:
   Hunt(ReplacementRun& run, Oracle& oracle, const std::string& runner);
@@ -27,7 +30,6 @@ class Hunt {
 
  private:
   void enter(std::vector<Examined>& all, Inventor& inventor);
-  Trial shrunk(Trial trial, const std::string& id, const Inventor& inventor);
 
   ReplacementRun& run_;
   Oracle& oracle_;

@@ -73,14 +73,14 @@ Ledger::Ledger(const Translator& translator, WaiverBook& waivers, const std::str
     pages_.push_back({{.name = route.name, .level = level, .runner = runner}});
 }
 
-void Ledger::exclude(const Route& route, std::string_view reason) {
+void Ledger::exclude(const Route& route, std::string_view reason, uint64_t count) {
   const std::lock_guard lock(mutex_);
   std::vector<Exclusion>& excluded = pages_[route.index].check.excluded;
   const auto same = std::ranges::find(excluded, reason, &Exclusion::reason);
   if (same == excluded.end()) {
-    excluded.push_back({std::string(reason)});
+    excluded.push_back({std::string(reason), count});
   } else {
-    ++same->count;
+    same->count += count;
   }
 }
 

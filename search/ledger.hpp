@@ -47,7 +47,7 @@ class Ledger {
 
   // The id of the trial's first difference that no waiver covers. This enters nothing.
   std::optional<std::string> open_difference(const Trial& trial) const;
-  void exclude(const Route& route, std::string_view reason);
+  void exclude(const Route& route, std::string_view reason, uint64_t count = 1);
   // Its check cannot pass, for this reason.
   void doubt(const Route& route, std::string reason);
 

@@ -15,6 +15,8 @@ namespace {
 // A difference counts once the legacy has given the same this many more times.
 constexpr int kConfirmations = 2;
 constexpr size_t kDoubtsAtOnce = 256;
+constexpr size_t kLongestRound = 512;
+constexpr Seconds kGrace{3};
 
 bool differs(const Trial& trial) {
   return std::ranges::any_of(trial.outcomes, [](const Outcome& outcome) { return !outcome.mismatches.empty(); });
@@ -92,40 +94,57 @@ class LiveOracle final : public Oracle {
   Matched screen(const Feed& next, const Listener& listener) override {
     Matched matched{0, std::vector<uint64_t>(to_new_.routes().size())};
     std::vector<Example> doubted;
-    const auto examine_doubted = [&] {
-      std::vector<Examined> examined = examine(std::exchange(doubted, {}), false);
-      listener(examined);
-    };
     // Such a program answers only while it is waited for, so it gains nothing by a pipeline.
     if (old_.host.is_per_call() || new_.host.is_per_call()) {
-      while (next(doubted, 32)) examine_doubted();
+      while (next(doubted, 32)) {
+        std::vector<Examined> examined = examine(std::exchange(doubted, {}), false);
+        listener(examined);
+      }
       return matched;
     }
-    Session& old_session = *old_.sessions(false)[0];
-    Session& new_session = *new_.sessions(false)[0];
-    std::array<Round, 2> rounds;
+    // What was seen to differ just before the deadline must not get away.
+    const auto examine_doubted = [&] {
+      if (doubted.empty()) return;
+      const Clock::time_point deadline = deadline_;
+      set_deadline(std::max(deadline, after(kGrace)));
+      std::vector<Examined> examined = examine(std::exchange(doubted, {}), false);
+      set_deadline(deadline);
+      listener(examined);
+    };
+    in_parallel(2, [&](size_t side) { (side == 0 ? old_ : new_).sessions(false); });
+    const Sessions& olds = old_.sessions(false);
+    const Sessions& news = new_.sessions(false);
+    const size_t lanes = std::min(olds.size(), news.size());
+    // Each lane has one round to work on while another is sifted.
+    std::vector<Round> rounds(2 * lanes);
+    size_t started = 0;
+    size_t sifted = 0;
     size_t limit = 16;
-    const auto start = [&](Round& round) {
+    const auto start = [&] {
+      Round& round = rounds[started % rounds.size()];
       round.examples.clear();
-      if (!next(round.examples, limit = std::min<size_t>(2 * limit, 1024))) return false;
+      if (!next(round.examples, limit = std::min(2 * limit, kLongestRound))) return false;
       round.old_batch.clear();
       round.new_batch.clear();
       for (const Example& example : round.examples) to_old_->add(round.old_batch, example);
-      old_session.submit(round.old_batch);
+      olds[started % lanes]->submit(round.old_batch);
       for (const Example& example : round.examples) to_new_.add(round.new_batch, example);
-      new_session.submit(round.new_batch);
+      news[started++ % lanes]->submit(round.new_batch);
       return true;
     };
-    const bool shared =
-        !old_.host.measures_coverage() || !new_.host.measures_coverage();  // `examine` uses the same processes
-    for (size_t slot = 0, more = start(rounds[0]); more; slot = 1 - slot) {
-      const bool pause = doubted.size() >= kDoubtsAtOnce;
-      if (!(pause && shared)) more = start(rounds.at(1 - slot));
-      old_session.collect();
-      new_session.collect();
-      sift(rounds.at(slot), matched, doubted);
-      if (pause) examine_doubted();
-      if (pause && shared) more = start(rounds.at(1 - slot));
+    // The first doubts are examined at once, so that a difference is reported early.
+    size_t enough_doubts = 1;
+    for (bool more = true; more || sifted < started;) {
+      const bool pause = doubted.size() >= enough_doubts;  // `examine` may need the same processes
+      while (more && !pause && started - sifted < rounds.size()) more = start();
+      if (sifted < started) {
+        olds[sifted % lanes]->collect();
+        news[sifted % lanes]->collect();
+        sift(rounds[sifted++ % rounds.size()], matched, doubted);
+      } else if (pause) {
+        examine_doubted();
+        enough_doubts = std::min(4 * enough_doubts, kDoubtsAtOnce);
+      }
     }
     examine_doubted();
     return matched;
@@ -184,15 +203,16 @@ class LiveOracle final : public Oracle {
     old_.set_deadline(deadline_);
   }
 
-  bool same_text(const Round& round, size_t index) const {
+  bool same_text(Round& round, size_t index) const {
     const Batch::Unit& old_unit = round.old_batch.units[index];
     const Batch::Unit& new_unit = round.new_batch.units[index];
-    const std::vector<Step>& steps = round.examples[index].steps;
+    std::vector<Step>& steps = round.examples[index].steps;
     for (size_t i = 0; i < steps.size(); ++i) {
-      const Route& route = steps.size() == 1 ? to_new_.routes()[new_unit.operation] : to_new_.route(steps[i].call);
+      const Route& route = new_unit.count == 1 ? to_new_.routes()[new_unit.operation] : to_new_.route(steps[i].call);
       if (!route.replies_verbatim) return false;
       const std::string_view reply = round.old_batch.reply(old_unit.first + i);
       if (reply != round.new_batch.reply(new_unit.first + i) || needs_values(reply)) return false;
+      if (steps[i].call.op == kNew && reply.starts_with(R"("error")")) steps.resize(i + 1);  // there is no object
     }
     return true;
   }
@@ -217,7 +237,7 @@ class LiveOracle final : public Oracle {
       ++matched.units;
       const std::vector<Step>& steps = round.examples[i].steps;
       for (const Step& step : steps)
-        ++matched.calls[steps.size() == 1 ? unit.operation : to_new_.route(step.call).index];
+        ++matched.calls[unit.count == 1 ? unit.operation : to_new_.route(step.call).index];
     }
   }
 

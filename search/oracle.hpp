@@ -15,6 +15,9 @@ struct Examined {
   Trial trial;  // without the steps that cannot be judged, which may be all
   StepCoverage coverage;
   std::optional<Unusable> unusable;  // why there are such steps
+
+  // False if time was up, or a program had failed too often.
+  bool was_run() const { return unusable || !trial.run.seen.empty(); }
 };
 
 class Oracle {

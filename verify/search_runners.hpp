@@ -11,7 +11,7 @@ namespace understudy {
 
 // One check for each operation that has a contract.
 std::vector<Check> check_properties(ReplacementRun& run, const std::vector<Ground>& grounds,
-                                    std::vector<Contract> contracts);
+                                    const std::vector<Contract>& contracts);
 
 // One for each operation.
 std::vector<Check> check_against(const Host& legacy, ReplacementRun& run, const std::vector<Ground>& grounds);

@@ -1,11 +1,18 @@
 // `prove --level f2`: runs every input of a finite domain, the smallest first.
 #pragma once
 
-#include "search/comparison_run.hpp"
+#include <optional>
+#include <string>
+
+#include "bundles/project.hpp"
+#include "reports/report.hpp"
+#include "search/run_options.hpp"
 
 namespace understudy {
 
 struct ExhaustOptions {
+  std::string scope, alphabet, values;  // as the user wrote them
+  std::optional<uint64_t> max_cases;    // of one domain
   bool promote_invariants = false;
 };
 
