@@ -54,7 +54,8 @@ class ServerSession final : public Session {
       connection_.emplace(options_.command);
       connection_->send(R"("op":"$hello","args":[])");
       connection_->flush();
-      const std::optional<std::string_view> members = connection_->receive(std::max(options_.start_up, options_.timeout));
+      const std::optional<std::string_view> members =
+          connection_->receive(std::max(options_.start_up, options_.timeout));
       if (!members) fail("it {}", connection_->failure().text());
       const Value reply = parse_members(*members);
       if (options_.shim && reply.find("error")) fail("{}", reply["error"]["message"].string());

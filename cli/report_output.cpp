@@ -6,6 +6,8 @@
 #include "bundles/files.hpp"
 #include "bundles/text.hpp"
 #include "reports/last_report.hpp"
+#include "reports/regression/regression.hpp"
+#include "reports/reproduction.hpp"
 #include "reports/terminal.hpp"
 #include "reports/writers.hpp"
 
@@ -22,17 +24,32 @@ std::string written_as(const std::string& format, const Report& report, bool col
 }  // namespace
 
 std::vector<Option> ReportOutput::options() {
-  return {{.name = "--format",
-           .value = "FORMAT",
-           .help = fmt::format("{}; default {}", joined(formats_, ", "), formats_[0]),
-           .into = &format_,
-           .choices = formats_},
-          {"--out", "FILE", "write the report here, not to stdout", &out_},
-          {"--report", "FORMAT=FILE", "write this report as well; repeatable", &reports_}};
+  std::vector<Option> all = {{.name = "--format",
+                              .value = "FORMAT",
+                              .help = fmt::format("{}; default {}", joined(formats_, ", "), formats_[0]),
+                              .into = &format_,
+                              .choices = formats_},
+                             {"--out", "FILE", "write the report here, not to stdout", &out_},
+                             {"--report", "FORMAT=FILE", "write this report as well; repeatable", &reports_}};
+  if (has_counterexamples_) {
+    all.push_back({"--counterexample-out", "FILE",
+                   "write the differences as .jsonl inputs, or as a .py, .rb or .js test", &counterexamples_});
+  }
+  return all;
 }
 
-int ReportOutput::deliver(const Project& project, const std::function<Report()>& check) const {
-  return deliver_aside(project, {}, [&] {
+void ReportOutput::write_counterexamples(const Report& report) const {
+  if (report.totals().failed == 0)
+    return say(fmt::format("Nothing differs, so {} was not written.", shown(counterexamples_)));
+  if (counterexamples_.extension() == ".jsonl") return replace_file(counterexamples_, inputs_lines(report));
+  const RegressionTest test = regression_test(report, counterexamples_);
+  replace_file(counterexamples_, test.text);
+  for (const std::string& why : test.skipped) say(fmt::format("{} skips the test of {}", shown(counterexamples_), why));
+}
+
+int ReportOutput::deliver(const Project& project, const std::function<Report()>& check,
+                          std::vector<fs::path> inputs) const {
+  return deliver_aside(project, std::move(inputs), [&] {
     Report report = check();
     save_last_report(project, report);
     return report;
@@ -41,12 +58,15 @@ int ReportOutput::deliver(const Project& project, const std::function<Report()>&
 
 int ReportOutput::deliver_aside(const Project& project, std::vector<fs::path> inputs,
                                 const std::function<Report()>& check) const {
+  if (!counterexamples_.empty() && counterexamples_.extension() != ".jsonl") check_test_file(counterexamples_);
   Report report;
-  return deliver_result(project, std::move(inputs), [&]() -> Result {
+  const int status = deliver_result(project, std::move(inputs), [&]() -> Result {
     report = check();
     return {[&](const std::string& format, bool colour) { return written_as(format, report, colour); },
             report.verdict(), report.exit_status()};
   });
+  if (!counterexamples_.empty()) write_counterexamples(report);
+  return status;
 }
 
 int ReportOutput::deliver_result(const Project& project, std::vector<fs::path> inputs,
@@ -63,12 +83,14 @@ int ReportOutput::deliver_result(const Project& project, std::vector<fs::path> i
     files.emplace_back(format, request.substr(equals + 1));
   }
   if (!out_.empty()) files.emplace_back(format_, out_);
-  for (const auto& [format, path] : files) {
+  const auto guard_inputs = [&](const fs::path& path) {
     for (const fs::path& kept : inputs) {
-      if (fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(kept)))
+      if (!kept.empty() && fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(kept)))
         fail("{}: a report would overwrite this file", shown(kept));
     }
-  }
+  };
+  for (const auto& [format, path] : files) guard_inputs(path);
+  if (!counterexamples_.empty()) guard_inputs(counterexamples_);
   const Result result = produce();
   for (const auto& [format, path] : files) replace_file(path, result.written_as(format, false));
   if (out_.empty()) {

@@ -13,14 +13,15 @@ namespace understudy {
 
 class ReportOutput {
  public:
-  // The first is the default.
-  explicit ReportOutput(std::vector<std::string> formats = {"text", "markdown", "json", "junit", "html"})
-      : formats_(std::move(formats)) {}
+  ReportOutput() = default;
+  // For a command whose result is more than a report. The first is the default.
+  explicit ReportOutput(std::vector<std::string> formats) : formats_(std::move(formats)), has_counterexamples_(false) {}
 
   std::vector<Option> options();
-  // Checks the options, runs `check`, writes its report everywhere, and returns the exit status.
-  int deliver(const Project& project, const std::function<Report()>& check) const;
-  // The same for a report that `approve` must not find. It may overwrite none of `inputs`.
+  // Checks the options, runs `check`, writes its report everywhere, and returns the exit status. It may overwrite none
+  // of `inputs`.
+  int deliver(const Project& project, const std::function<Report()>& check, std::vector<fs::path> inputs = {}) const;
+  // The same for a report that `approve` must not find.
   int deliver_aside(const Project& project, std::vector<fs::path> inputs, const std::function<Report()>& check) const;
 
   // The same for a command whose result is more than a report.
@@ -33,9 +34,12 @@ class ReportOutput {
                      const std::function<Result()>& produce) const;
 
  private:
-  std::vector<std::string> formats_;
+  void write_counterexamples(const Report& report) const;
+
+  std::vector<std::string> formats_ = {"text", "markdown", "json", "junit", "html"};
+  bool has_counterexamples_ = true;
   std::string format_;
-  fs::path out_;
+  fs::path out_, counterexamples_;
   std::vector<std::string> reports_;
 };
 

@@ -27,7 +27,7 @@ int main(int argc, char** argv) {
       nullptr,
       [&] {
         project.locate();
-        return output.deliver(project, [&] { return verify(project, options); });
+        return output.deliver(project, [&] { return verify(project, options); }, {options.inputs});
       }};
   verifying.add(run_options(options.run, "replacement"));
   verifying.add(output.options());

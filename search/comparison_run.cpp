@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "bundles/text.hpp"
+#include "search/reproductions.hpp"
 
 namespace understudy {
 
@@ -34,6 +35,7 @@ Sessions ReplacementRun::open_sandboxed(uint64_t units) const {
 
 Report ReplacementRun::report(std::vector<Check> checks) const {
   for (const auto& session : sessions) session->hang_up();
+  add_reproductions(checks, translator, host.launch());
   const Head& head = translator.head();
   const Greeting& greeting = sessions[0]->greeting;
   Report report{.bundle = checksum_,

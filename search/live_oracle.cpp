@@ -236,8 +236,7 @@ class LiveOracle final : public Oracle {
       }
       ++matched.units;
       const std::vector<Step>& steps = round.examples[i].steps;
-      for (const Step& step : steps)
-        ++matched.calls[unit.count == 1 ? unit.operation : to_new_.route(step.call).index];
+      for (const Step& step : steps) ++matched.calls[unit.count == 1 ? unit.operation : to_new_.route(step.call).index];
     }
   }
 

@@ -17,7 +17,7 @@ constexpr uint64_t kRichest = 1 << 20;
 // One call of each operation in the domain, from which the others take all but their arguments and answers.
 struct Patterns {
   std::vector<Call> calls;
-  bool opens = false;  // the first makes the object that the others are called on
+  bool opens = false;                  // the first makes the object that the others are called on
   std::map<std::string, List> errors;  // for each operation, the answers that were errors
 };
 

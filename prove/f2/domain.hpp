@@ -34,7 +34,8 @@ Domain domain_of(const Inventor& inventor, const Scope& scope, uint64_t calls);
 void add_surroundings(Domain& domain, const Inventor& inventor, const Palette& palette, const Scope& scope,
                       uint64_t calls);
 
-// Gives a call more answers than it had, since a changed input may ask for more, and a clock that any language can read.
+// Gives a call more answers than it had, since a changed input may ask for more, and a clock that any language can
+// read.
 void provide_for(Call& call);
 
 }  // namespace understudy

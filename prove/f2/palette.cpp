@@ -35,14 +35,13 @@ List types_in(const Shape& shape) {
 }
 
 Palette::Palette(const Inventor& inventor, const Scope& scope) : inventor_(inventor), scope_(scope) {
-  std::set<std::pair<uint64_t, std::u32string>> texts;
   std::set<char32_t> seen;
   for (const Example& seed : inventor.ground().seeds) {
     for (Step step : seed.steps) {
       for_each_part(step.call, inventor.shape(step.call), [&](const Value& part, const Shape& of) {
         const std::optional<std::u32string> text = text_in(part);
-        if (!text || !texts.emplace(of.slot, *text).second) return;
-        ++places_[*text];
+        if (!text) return;
+        places_[*text].insert(of.slot);
         seen.insert(text->begin(), text->end());
       });
     }
@@ -98,10 +97,20 @@ List Palette::words(const Value& like, const Shape& shape) const {
   for (const Value& word : scope_.words) values.push_back(with_text(like, code_points(word.string())));
   if (!values.empty() || scope_.alphabet) return values;
   values = seen_like(like, shape);
-  // The calls of a sequence must meet on the same few keys.
+  // The calls of a sequence must meet on the same few keys, so places that shared one text share all.
+  std::set<uint64_t> kin;
+  for (const auto& [text, slots] : places_) {
+    if (inventor_.ground().traces && slots.contains(shape.slot)) kin.insert(slots.begin(), slots.end());
+  }
+  List shared;
+  for (const auto& [text, slots] : places_) {
+    const bool of_kin = std::ranges::any_of(slots, [&](uint64_t slot) { return kin.contains(slot); });
+    if (of_kin && (!shape.fixed_text || text.size() == shape.longest)) shared.push_back(with_text(like, text));
+  }
+  values.insert(values.begin(), shared.begin(), shared.end());
   std::ranges::stable_sort(values, std::greater(), [&](const Value& value) {
     const auto found = places_.find(*text_in(value));
-    return found == places_.end() ? 0 : found->second;
+    return found == places_.end() ? 0 : found->second.size();
   });
   for (const std::u32string& word : inventor_.mutator.dictionary().words) {
     if (shape.records.empty() && (!shape.fixed_text || word.size() == shape.longest))

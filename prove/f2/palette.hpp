@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "prove/f2/scope.hpp"
@@ -24,7 +25,7 @@ class Palette {
   const Inventor& inventor_;
   const Scope& scope_;
   std::u32string alphabet_;
-  std::map<std::u32string, size_t> places_;  // at how many each text was seen
+  std::map<std::u32string, std::set<uint64_t>> places_;  // the slots at which each text was seen
 };
 
 // The types that were seen at a place: one value of each.

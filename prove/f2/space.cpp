@@ -38,7 +38,8 @@ Space Space::either(std::vector<Space> spaces) {
   Counts counts;
   for (const Space& space : spaces) {
     counts.resize(std::max(counts.size(), space.node_->counts.size()));
-    for (size_t weight = 0; weight < counts.size(); ++weight) counts[weight] = plus(counts[weight], space.count(weight));
+    for (size_t weight = 0; weight < counts.size(); ++weight)
+      counts[weight] = plus(counts[weight], space.count(weight));
   }
   return {std::move(counts), [spaces = std::move(spaces)](size_t weight, uint64_t index) {
             auto space = spaces.begin();

@@ -18,8 +18,8 @@ struct Reach {
 };
 
 // The widest first.
-constexpr std::array kReaches = {Reach{2, 200, true}, Reach{2, 200, false}, Reach{1, 200, true}, Reach{1, 200, false},
-                                 Reach{1, 30, false}, Reach{1, 6, false}};
+constexpr std::array kReaches = {Reach{2, 200, true},  Reach{2, 200, false}, Reach{1, 200, true},
+                                 Reach{1, 200, false}, Reach{1, 30, false},  Reach{1, 6, false}};
 
 bool is_varied(const Value& part) { return part.is(Kind::Bool) || number_in(part) || text_in(part); }
 
@@ -39,7 +39,8 @@ List other_values(const Value& part, const Shape& of, const Palette& palette, co
     const std::u32string alphabet = palette.alphabet().substr(0, reach.values);
     values.resize(std::min(values.size(), reach.values / 2));
     if (!of.fixed_text) values.push_back(with_text(part, U""));
-    for (size_t i = 0; !of.fixed_text && i < alphabet.size(); ++i) values.push_back(with_text(part, alphabet.substr(i, 1)));
+    for (size_t i = 0; !of.fixed_text && i < alphabet.size(); ++i)
+      values.push_back(with_text(part, alphabet.substr(i, 1)));
     values.resize(std::min(values.size(), reach.values));
     for (size_t at = 0; reach.edits && text->size() <= scope.size.value_or(kLongestEdited) && at < text->size(); ++at) {
       for (const char32_t c : alphabet) values.push_back(with_text(part, std::u32string(*text).replace(at, 1, 1, c)));

@@ -78,12 +78,12 @@ Space ValueSpaces::texts(const Value& like, const Shape& shape, const std::strin
       if (c < 256 || !like.is(Tag::Bytes)) characters.emplace_back(static_cast<int64_t>(c));
     }
     const Space each(std::vector<List>(1, characters));
-    spaces.push_back((fixed ? each.lists(shape.longest, shape.longest) : each.lists(0, size_))
-                         .mapped([like](const Value& points) {
-                           std::u32string text;
-                           for (const Value& point : points.list()) text += static_cast<char32_t>(point.integer());
-                           return with_text(like, text);
-                         }));
+    spaces.push_back(
+        (fixed ? each.lists(shape.longest, shape.longest) : each.lists(0, size_)).mapped([like](const Value& points) {
+          std::u32string text;
+          for (const Value& point : points.list()) text += static_cast<char32_t>(point.integer());
+          return with_text(like, text);
+        }));
   }
   std::ranges::stable_sort(words, {}, [](const Value& word) { return text_in(word)->size(); });
   spaces.push_back(stated(std::move(words), place));

@@ -1,0 +1,113 @@
+#!/usr/bin/env python3
+"""Times f2 and `differential` against the two sides' floors, and the first shrunk counterexample against Hypothesis."""
+
+import argparse
+import json
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import List, Sequence
+
+from replay import LANGUAGES
+from timing import CHECKOUT, ENVIRONMENT, UNDERSTUDY, heading, measure, row
+
+CHECKS = {
+    "f2": ["prove", "--level", "f2", "--scope", "size=6", "--alphabet", "abcdefg "],
+    "differential": ["verify", "--runners", "differential", "--budget", "15"],
+}
+# The parameters, the legacy's result, the replacement's, the arguments of two recorded calls, and the strategies.
+BUGS = {
+    "a border": ("grams", "9 if grams > 500 else 5", "9 if grams >= 500 else 5", [[20], [900]], "st.integers(0, 1000)"),
+    "a rounding tie": ("cents, parts", "(2 * cents + parts) // (2 * parts) if parts > 0 else 0",
+                       "round(cents / parts) if parts > 0 else 0", [[900, 3], [70, 7]],
+                       "st.integers(0, 1000), st.integers(1, 10)"),
+    "repeated spaces": ("text", "text.split()", "text.split(' ') if text else []", [["a b"], ["one"]], "st.text()"),
+    "repeats in a list": ("items", "sorted(items)", "sorted(set(items))", [[[3, 1, 2]], [[5]]], "st.lists(st.integers())"),
+    "a letter beyond ASCII": ("text", "len(text)", "len(text.encode())", [["abc"], ["hello"]], "st.text()"),
+}
+HYPOTHESIS = """import sys
+from hypothesis import given, seed, settings, strategies as st
+import legacy, new
+@seed(int(sys.argv[1]))
+@settings(database=None, max_examples=100_000, deadline=None)
+@given(st.tuples({}))
+def test(args):
+    assert legacy.f(*args) == new.f(*args)
+try:
+    test()
+except AssertionError:
+    print("found:", file=sys.stderr, flush=True)
+"""
+
+
+def freeze(folder: Path, boundary: str, op: str, calls: Sequence[object]) -> None:
+    (folder / ".understudy").mkdir(exist_ok=True)
+    (folder / ".understudy" / "boundary.yml").write_text(boundary)
+    (folder / "seeds.jsonl").write_text("".join(json.dumps({"op": op, "args": args}) + "\n" for args in calls))
+    measure([UNDERSTUDY, "record", "--explore", "0", "--inputs", "seeds.jsonl"], folder)
+    measure([UNDERSTUDY, "synthesize"], folder)
+
+
+def time_throughput(folder: Path, language: str, runs: int) -> None:
+    extension, interpreter, _, target = LANGUAGES[language]
+    freeze(folder, f"legacy: {{require: [subject.{extension}]}}\n"
+           f"subjects: {{Subject: {{target: {target}, operations: [words]}}}}", "words", [["a b"], ["one two"]])
+    for name, words in CHECKS.items():
+        command = [UNDERSTUDY, *words, "--require", f"subject.{extension}", "--report", "json=report.json"]
+        taken = measure(command, folder, runs=runs)
+        cases = json.loads((folder / "report.json").read_text())["checks"][0]["cases"]
+        (folder / "calls.jsonl").write_text("".join(
+            json.dumps({"subject": "Subject", "op": "words", "args": [f"{n:o}".replace("7", " ")]}) + "\n"
+            for n in range(cases)))
+        side = f"{interpreter} floor.{extension} <calls.jsonl >/dev/null"
+        floor = measure(["sh", "-c", f"{side} & {side}; wait"], folder, runs=runs)
+        row(language, name, f"{cases:,}", f"{cases / taken.seconds:,.0f}", f"{taken.seconds / floor.seconds:.2f}",
+            f"{taken.cpu_seconds / floor.cpu_seconds:.2f}", f"{taken.megabytes:.0f}")
+
+
+def seconds_to_find(command: List[str], folder: Path) -> float:
+    began = time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+        found = any(line.startswith(b"found:") for line in child.stderr or [])
+        seconds = time.perf_counter() - began
+        child.terminate()
+    if not found:
+        raise SystemExit(f"{command} found nothing in {folder}")
+    return seconds
+
+
+def time_finding(folder: Path, name: str, seeds: int) -> None:
+    parameters, legacy, replacement, calls, strategies = BUGS[name]
+    for file, result in (("legacy.py", legacy), ("new.py", replacement)):
+        (folder / file).write_text(f"def f({parameters}):\n    return {result}\n")
+    (folder / "search.py").write_text(HYPOTHESIS.format(strategies))
+    freeze(folder, "legacy: {require: [legacy.py]}\nsubjects: {Subject: }", "f", calls)
+    commands = ([UNDERSTUDY, "verify", "--runners", "differential", "--require", "new.py", "--seed"], ["python3", "search.py"])
+    times = [[seconds_to_find([*command, str(seed)], folder) for command in commands] for seed in range(1, seeds + 1)]
+    ours, theirs = map(statistics.median, zip(*times))
+    row(name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--languages", nargs="*", choices=LANGUAGES, default=list(LANGUAGES))
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--seeds", type=int, default=5)
+    options = parser.parse_args()
+    heading("Shim", "Check", "Cases", "Cases a second", "Time / floors", "The same in CPU time", "MB")
+    for language in options.languages:
+        with tempfile.TemporaryDirectory() as scratch:
+            shutil.copytree(CHECKOUT / "bench" / "subjects", scratch, dirs_exist_ok=True)
+            time_throughput(Path(scratch), language, options.runs)
+    print()
+    heading("Bug", "`differential`", "Hypothesis", "Ratio")
+    for name in BUGS if options.seeds else ():
+        with tempfile.TemporaryDirectory() as scratch:
+            time_finding(Path(scratch), name, options.seeds)
+
+
+if __name__ == "__main__":
+    main()
