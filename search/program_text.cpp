@@ -56,7 +56,8 @@ std::string_view slip_in(const Value& result) {
   for_each_value(result, [&](const Value& part) {
     if (part.is(Kind::Float) && std::isnan(part.real())) found = "NaN";
     for (const std::string_view sign : {"NaN", "undefined", "[object Object]"}) {
-      if (part.is(Kind::String) && part.string().find(sign) != std::string::npos) found = sign;
+      const size_t at = part.is(Kind::String) ? part.string().find(sign) : std::string::npos;
+      if (at != std::string::npos && (at == 0 || !is_letter(part.string()[at - 1]))) found = sign;
     }
   });
   return found;

@@ -58,11 +58,17 @@ void Dictionary::add_number(double number) {
   if (numbers.size() < kMostOfEach && (at == numbers.end() || *at != number)) numbers.insert(at, number);
 }
 
+void Dictionary::add_word(const std::u32string& word) {
+  if (word.empty() || words.size() >= kMostOfEach || !known_.insert(word).second) return;
+  words.push_back(word);
+  if (std::ranges::none_of(word, is_alphanumeric)) signs.push_back(word);
+}
+
 void Dictionary::add_text(const std::string& constant) {
   const std::u32string text = code_points(constant);
   if (text.find(U'\0') != text.npos || holds_token(constant)) return;
   const bool word = text.size() <= kLongestWord && std::ranges::count(text, U' ') <= 1;
-  if (word && words.size() < kMostOfEach && known_.insert(text).second) words.push_back(text);
+  if (word) add_word(text);
   const bool prose = std::ranges::count_if(text, is_letter) > 2;
   for (const std::u32string_view token : tokens_of(text)) {
     if (token[0] > 127 || text.size() == 1 || (!prose && !is_alphanumeric(token[0]))) add_character(token[0]);
@@ -75,9 +81,7 @@ void Dictionary::add_text(const std::string& constant) {
 
 void Dictionary::add_pattern(const std::string& pattern) {
   const PatternSamples samples = samples_of(code_points(pattern));
-  for (const std::u32string& text : samples.texts) {
-    if (!text.empty() && words.size() < kMostOfEach && known_.insert(text).second) words.push_back(text);
-  }
+  for (const std::u32string& text : samples.texts) add_word(text);
   for (const char32_t c : samples.characters) add_character(c);
   for (const size_t count : samples.counts) add_number(static_cast<double>(count));
 }

@@ -14,6 +14,7 @@ namespace understudy {
 struct Dictionary {
   std::vector<std::u32string> words;    // short constants, and texts that match a regular expression
   std::vector<std::u32string> phrases;  // the words within longer ones, which are mostly messages
+  std::vector<std::u32string> signs;    // the words that are all punctuation, such as operators
   std::u32string marks;                 // the ASCII characters that stand alone or among punctuation
   std::u32string foreign;               // the characters beyond ASCII
   std::vector<double> numbers;          // sorted
@@ -23,6 +24,7 @@ struct Dictionary {
 
  private:
   void add_text(const std::string& constant);
+  void add_word(const std::u32string& word);
   void add_pattern(const std::string& pattern);
   void add_character(char32_t c);
   void add_number(double number);

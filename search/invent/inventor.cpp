@@ -32,17 +32,23 @@ void redraw(Record& reads, Random& random) {
   }
 }
 
-void add_text_neighbours(const std::u32string& text, const Shape& shape, const Dictionary& dictionary,
-                         std::vector<std::u32string>& found) {
+std::vector<std::u32string> with_words(const std::u32string& text, const Dictionary& dictionary) {
+  std::vector<std::u32string> found;
+  const std::vector<std::u32string_view> chunks =
+      text.size() > kLongestSwept ? std::vector<std::u32string_view>() : chunks_of(text);
   for (const std::u32string& word : dictionary.words) {
     found.push_back(word);
-    const std::vector<std::u32string_view> chunks =
-        text.size() > kLongestSwept ? std::vector<std::u32string_view>() : chunks_of(text);
-    for (size_t i = 0; i < chunks.size() && chunks.size() > 1 && word.size() > 1; ++i) {
+    for (size_t i = 0; i < chunks.size() && chunks.size() > 1; ++i) {
       if (is_alphanumeric(word[0]) == is_alphanumeric(chunks[i][0]))
         found.emplace_back(text).replace(chunks[i].data() - text.data(), chunks[i].size(), word);
     }
   }
+  for (const std::u32string& sign : dictionary.signs) found.insert(found.end(), {sign + text, text + sign});
+  return found;
+}
+
+std::vector<std::u32string> with_characters(const std::u32string& text, const Dictionary& dictionary) {
+  std::vector<std::u32string> found;
   std::u32string characters(kTellingCharacters);
   std::ranges::copy_if(dictionary.marks, std::back_inserter(characters),
                        [](char32_t c) { return kTellingCharacters.find(c) == kTellingCharacters.npos; });
@@ -53,7 +59,7 @@ void add_text_neighbours(const std::u32string& text, const Shape& shape, const D
       if (!repeat) found.emplace_back(text)[i] = c;
     }
   }
-  if (shape.fixed_text) std::erase_if(found, [&](const std::u32string& other) { return other.size() != text.size(); });
+  return found;
 }
 
 }  // namespace
@@ -191,10 +197,11 @@ std::vector<Example> Inventor::neighbours(const Example& example, size_t limit) 
   Call call = example.steps[0].call;
   const Dictionary& dictionary = mutator.dictionary();
   std::vector<std::pair<size_t, Value>> changes;
+  std::vector<std::pair<size_t, Value>> blind;
   size_t index = 0;
   for_each_part(call, shape(call), [&](const Value& part, const Shape& of) {
     const size_t here = index++;
-    if (changes.size() > 20 * limit) return;
+    if (changes.size() + blind.size() > 20 * limit) return;
     if (number_in(part)) {
       for (const double number : {0.0, 1.0, -1.0}) changes.emplace_back(here, with_number(part, number));
       for (const double number : dictionary.numbers) {
@@ -204,13 +211,20 @@ std::vector<Example> Inventor::neighbours(const Example& example, size_t limit) 
           changes.emplace_back(here, with_number(part, std::round((number + off * step) * 1e8) / 1e8));
       }
     } else if (const std::optional<std::u32string> text = text_in(part); text && of.records.empty()) {
-      std::vector<std::u32string> texts;
-      add_text_neighbours(*text, of, dictionary, texts);
-      for (const std::u32string& other : texts) changes.emplace_back(here, with_text(part, other));
+      for (const bool words : {true, false}) {
+        for (const std::u32string& other : words ? with_words(*text, dictionary) : with_characters(*text, dictionary)) {
+          if (!of.fixed_text || other.size() == text->size())
+            (words ? changes : blind).emplace_back(here, with_text(part, other));
+        }
+      }
     }
   });
+  // The source's own constants go before the characters that any text might trip on.
   random.shuffle(changes);
-  changes.resize(std::min(changes.size(), limit));
+  random.shuffle(blind);
+  changes.resize(std::min(changes.size(), limit - std::min(blind.size(), limit / 2)));
+  blind.resize(std::min(blind.size(), limit - changes.size()));
+  std::ranges::move(blind, std::back_inserter(changes));
   std::vector<Example> found;
   for (const auto& [at, value] : changes) {
     Example& added = found.emplace_back(Example{.from = std::string(kExplored)});

@@ -55,6 +55,8 @@ void Mutator::edit_gently(std::u32string& text, const Shape& shape) {
     text += (gap == text.npos ? U' ' : text[gap]) + (random_.chance(50) ? text : seen_text(shape));
   } else if (way >= 74) {
     text.erase(at, part.size());
+  } else if (!dictionary_.signs.empty() && random_.chance(sort_of(part) == 2 ? 60 : 10)) {
+    text.replace(at, sort_of(part) == 2 ? part.size() : 0, random_.pick(dictionary_.signs));
   } else {
     std::erase_if(theirs, [&](std::u32string_view run) {
       return by_chunk ? (sort_of(run) == 2) != (sort_of(part) == 2) : sort_of(run) != sort_of(part);
@@ -67,6 +69,7 @@ std::u32string Mutator::seen_text(const Shape& shape) { return text_in(random_.p
 
 std::u32string Mutator::piece(const Shape& shape) {
   const size_t way = random_.below(100);
+  if (way < 5 && !dictionary_.signs.empty()) return random_.pick(dictionary_.signs);
   if (way < 20 && !dictionary_.marks.empty()) return {random_.pick(dictionary_.marks)};
   if (way >= 20 && way < 38 && !dictionary_.words.empty()) return random_.pick(dictionary_.words);
   if (way >= 38 && way < 40 && !dictionary_.phrases.empty()) return random_.pick(dictionary_.phrases);
