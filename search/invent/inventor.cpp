@@ -222,7 +222,7 @@ std::vector<Example> Inventor::neighbours(const Example& example, size_t limit) 
   // The source's own constants go before the characters that any text might trip on.
   random.shuffle(changes);
   random.shuffle(blind);
-  changes.resize(std::min(changes.size(), limit - std::min(blind.size(), limit / 2)));
+  changes.resize(std::min(changes.size(), limit - std::min(blind.size(), limit * 3 / 4)));
   blind.resize(std::min(blind.size(), limit - changes.size()));
   std::ranges::move(blind, std::back_inserter(changes));
   std::vector<Example> found;

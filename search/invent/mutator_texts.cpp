@@ -154,7 +154,12 @@ void Mutator::edit_text(std::u32string& text, const Shape& shape) {
   if (way < 40 && edit_date_in(text)) return;
   if (way < 18 && edit_number_in(text, shape.fixed_text)) return;
   if (way < 50 && !text.empty()) return edit_token(text, shape);
-  if (way < 58) {
+  if ((way == 57 || way == 89 || (way >= 94 && way < 98)) && !dictionary_.marks.empty()) {
+    // A few of the source's own marks, in any order, make up its constructs.
+    const std::u32string alphabet{random_.pick(dictionary_.marks), random_.pick(dictionary_.marks), random_.pick(dictionary_.marks), U'a'};
+    if (way > 57) text.clear();
+    for (size_t count = 2 + random_.below(way > 57 ? 5 : 2); count > 0; --count) text.insert(std::min(at, text.size()), 1, random_.pick(alphabet));
+  } else if (way < 58) {
     text.insert(at, piece(shape) + (random_.chance(30) ? piece(shape) : U""));
   } else if (way < 66) {
     text.insert(random_.chance(50) ? 0 : text.size(), piece(shape));
