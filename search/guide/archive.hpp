@@ -15,6 +15,7 @@ struct Entry {
   std::vector<uint64_t> paths;
   bool failed = false;  // it is one call, which raised
   bool swept = false;
+  bool neighbour = false;  // it is a swept one with one thing changed
   size_t focus = 0;                           // the step of a trace that did the rarest thing
   uint32_t behaviours = 0, combinations = 0;  // how many it is the smallest for
 };

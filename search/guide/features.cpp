@@ -74,7 +74,10 @@ void add_outcome(const Step& step, bool covered, std::vector<uint64_t>& behaviou
   const std::string input = covered ? "" : to_json(step.call.args);
   for (const auto& [key, value] : step.seen) {
     if (key != "error") {
-      add_sorts(value, hash_of(key, slot), input, 0, behaviours);
+      std::vector<uint64_t> sorts;
+      add_sorts(value, hash_of(key, slot), input, 0, sorts);
+      without_repeats(sorts);
+      behaviours.insert(behaviours.end(), sorts.begin(), sorts.end());
       continue;
     }
     const std::string head = value["message"].is(Kind::String) ? message_head(value["message"].string()) : "";
@@ -180,12 +183,13 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
   for (size_t i = 0; i < example.steps.size(); ++i) {
     const Step& step = example.steps[i];
     std::vector<uint64_t> behaviours = i < coverage.size() ? coverage[i] : std::vector<uint64_t>();
-    add_outcome(step, !behaviours.empty(), behaviours);
-    without_repeats(behaviours);
+    const size_t pieces = behaviours.size();
+    add_outcome(step, pieces > 0, behaviours);
     uint64_t path = 0;
-    for (const uint64_t behaviour : behaviours) {
-      if (!is_near_miss(behaviour)) path = mixed(path, behaviour);
-    }
+    for (const uint64_t behaviour : behaviours) path += is_near_miss(behaviour) ? 0 : mixed(behaviour, 0);
+    // How often a piece ran is in its last bits, and is a lesser feature than that it ran.
+    for (size_t k = 0; k < pieces; ++k) features.combinations.push_back(std::exchange(behaviours[k], behaviours[k] | 15));
+    without_repeats(behaviours);
     uint32_t rarity = UINT32_MAX;
     for (size_t k = 0; example.trace && k < behaviours.size(); ++k)
       rarity = std::min(rarity, times_seen_[behaviours[k]]);

@@ -32,7 +32,8 @@ void Guide::learn(Example example, const StepCoverage& coverage) {
 
 void Guide::learn(size_t index, Example example, const StepCoverage& coverage) {
   calls_ += example.steps.size();
-  tried_[hashes_[index]] = enter(std::move(example), coverage);
+  const EntryRef& entry = tried_[hashes_[index]] = enter(std::move(example), coverage);
+  entry->neighbour = index >= neighbours_.first && index < neighbours_.second;
 }
 
 // The smallest inputs leave the seeds' richness behind, so those keep a share.
@@ -98,7 +99,9 @@ std::vector<Example> Guide::propose(size_t calls) {
   proposed_calls_ = 0;
   hashes_.clear();
   advance_borders(calls * (inventor_.ground().traces ? 8 : 25) / 100);
+  neighbours_.first = proposed_.size();
   sweep(calls * 55 / 100);
+  neighbours_.second = proposed_.size();
   for (size_t tries = 0; proposed_calls_ < calls && tries < 3 * calls; ++tries) offer(stray());
   all_proposed_ += proposed_calls_;
   idle_rounds_ = proposed_calls_ * 20 <= calls ? idle_rounds_ + 1 : 0;
