@@ -110,7 +110,8 @@ struct Archive::Store {
     std::erase_if(entries, [&](const EntryRef& entry) { return *entry.*count == 0; });
     // Errors are quickly pinned down. And in a neighbour, the trait stands inside the construct, not just beside it.
     const auto worth = [&](const EntryRef& entry) {
-      return (*entry.*count) * (entry->failed ? 0.3 : 1.0) * (entry->neighbour ? 6 : 1) / static_cast<double>(entry->size + 100);
+      return (*entry.*count) * (entry->failed ? 0.3 : 1.0) * (entry->neighbour ? 6 : 1) /
+             static_cast<double>(entry->size + 100);
     };
     std::ranges::stable_sort(entries, std::greater(), worth);
     return entries;

@@ -22,6 +22,11 @@ constexpr size_t kItemsLookedAt = 8;
 // A small negative piece says that a comparison's operands were equal or nearly, not that other code ran.
 bool is_near_miss(uint64_t piece) { return piece >> 40 == UINT64_MAX >> 40; }
 
+void without_repeats(std::vector<uint64_t>& list) {
+  std::ranges::sort(list);
+  list.erase(std::ranges::unique(list).begin(), list.end());
+}
+
 uint64_t count_class(size_t count) { return count < 7 ? count : 4 + std::bit_width(count); }
 
 const std::string* string_in(const Value& value) {
@@ -99,11 +104,6 @@ void add_text_traits(std::string_view text, uint64_t slot, std::vector<uint64_t>
     if (doubled || (i > 0 && sort == 'A' && sort_of_character(text[i - 1]) == 'a'))
       traits.push_back(mixed(slot, 0x700 + sort));
   }
-}
-
-void without_repeats(std::vector<uint64_t>& list) {
-  std::ranges::sort(list);
-  list.erase(std::ranges::unique(list).begin(), list.end());
 }
 
 }  // namespace
@@ -188,7 +188,10 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
     uint64_t path = 0;
     for (const uint64_t behaviour : behaviours) path += is_near_miss(behaviour) ? 0 : mixed(behaviour, 0);
     // How often a piece ran is in its last bits, and is a lesser feature than that it ran.
-    for (size_t k = 0; k < pieces; ++k) features.combinations.push_back(std::exchange(behaviours[k], behaviours[k] | 15));
+    for (size_t k = 0; k < pieces; ++k)
+      features.combinations.push_back(std::exchange(behaviours[k], behaviours[k] | 15));
+    // A call that raises in the end hides what its branches did, so it must not stand for one that returns.
+    for (size_t k = 0; k < pieces && find(step.seen, "error"); ++k) behaviours[k] = ~behaviours[k] << 1;
     without_repeats(behaviours);
     uint32_t rarity = UINT32_MAX;
     for (size_t k = 0; example.trace && k < behaviours.size(); ++k)

@@ -85,7 +85,8 @@ void Guide::sweep(size_t calls) {
   for (swept_all_ = false; proposed_calls_ < calls; to_sweep_.pop_back()) {
     while (to_sweep_.empty()) {
       const EntryRef entry = inventor_.ground().traces ? nullptr : archive_.next_to_sweep();
-      if ((swept_all_ = !entry)) return;
+      swept_all_ = !entry;
+      if (swept_all_) return;
       to_sweep_ = inventor_.neighbours(entry->example, entry->failed ? kNeighboursSwept / 4 : kNeighboursSwept);
       std::vector<Example> smaller = inventor_.smaller(entry->example);
       smaller.resize(std::min(smaller.size(), kNeighboursSwept / 10));

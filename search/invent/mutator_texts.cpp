@@ -75,8 +75,7 @@ std::u32string Mutator::piece(const Shape& shape) {
   if (way >= 38 && way < 40 && !dictionary_.phrases.empty()) return random_.pick(dictionary_.phrases);
   if (way >= 40 && way < 43 && !dictionary_.foreign.empty()) return {random_.pick(dictionary_.foreign)};
   if (way >= 43 && way < 48 && !texts_.empty()) return random_.pick(texts_);
-  if (way >= 48 && way < 55)
-    return random_.pick(std::array<std::u32string_view, 5>{U" ", U" ", U"\n", U"\t", U"\r\n"}).data();
+  if (way >= 48 && way < 55) return random_.pick(std::array{U" ", U" ", U"\n", U"\t", U"\r\n"});
   if (way >= 55 && way < 67) return {random_.pick(kTellingCharacters)};
   if (way >= 67 && way < 73) return {random_.pick(std::u32string_view(U"aabxzBZ0019"))};
   if (way >= 73 && way < 76)
@@ -156,9 +155,11 @@ void Mutator::edit_text(std::u32string& text, const Shape& shape) {
   if (way < 50 && !text.empty()) return edit_token(text, shape);
   if ((way == 57 || way == 89 || (way >= 94 && way < 98)) && !dictionary_.marks.empty()) {
     // A few of the source's own marks, in any order, make up its constructs.
-    const std::u32string alphabet{random_.pick(dictionary_.marks), random_.pick(dictionary_.marks), random_.pick(dictionary_.marks), U'a'};
+    const std::u32string alphabet{random_.pick(dictionary_.marks), random_.pick(dictionary_.marks),
+                                  random_.pick(dictionary_.marks), U'a'};
     if (way > 57) text.clear();
-    for (size_t count = 2 + random_.below(way > 57 ? 5 : 2); count > 0; --count) text.insert(std::min(at, text.size()), 1, random_.pick(alphabet));
+    for (size_t count = 2 + random_.below(way > 57 ? 5 : 2); count > 0; --count)
+      text.insert(std::min(at, text.size()), 1, random_.pick(alphabet));
   } else if (way < 58) {
     text.insert(at, piece(shape) + (random_.chance(30) ? piece(shape) : U""));
   } else if (way < 66) {

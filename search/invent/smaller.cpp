@@ -67,7 +67,7 @@ List smaller_values(const Value& value, const Shape& shape) {
     for (const int64_t less : towards_zero(whole))
       all.push_back(with_number(value, fraction == 0 ? static_cast<double>(less)
                                                      : std::round((static_cast<double>(less) + fraction) * 1e8) / 1e8));
-    for (double scale = 1; scale <= 1e4 && fraction != 0; scale *= 10) {
+    for (const double scale : {1, 10, 100, 1000}) {
       const double cut = std::trunc(*number * scale) / scale;
       if (std::abs(cut) < std::abs(*number)) all.push_back(with_number(value, cut));
     }

@@ -101,9 +101,10 @@ def test_call_sequences_are_explored(project):
                 self.misses = 0 if code == "open" else self.misses + 1
                 return self.misses == 0
     """
-    project.freeze_python(source, "gate = Gate()\ngate.enter('open')\ngate.enter('x')", "subjects: {Gate: {target: Gate}}",
-                          explore=3)
-    project.write("broken.py", source.replace("0 if code", "self.misses // 2 if code").replace("self.misses == 0", "code == 'open'"))
+    drive = "gate = Gate()\ngate.enter('open')\ngate.enter('x')"
+    project.freeze_python(source, drive, "subjects: {Gate: {target: Gate}}", explore=3)
+    halving = source.replace("0 if code", "self.misses // 2 if code")
+    project.write("broken.py", halving.replace("self.misses == 0", "code == 'open'"))
     project.verify("--require", "legacy.py")
     project.verify("--require", "broken.py", status=1)
     assert (project.root / ".understudy/spec_bundle.yml").stat().st_size < 1_100_000
