@@ -28,6 +28,12 @@ BUGS = {
     "repeats in a list": ("items", "sorted(items)", "sorted(set(items))", [[[3, 1, 2]], [[5]]], "st.lists(st.integers())"),
     "a letter beyond ASCII": ("text", "len(text)", "len(text.encode())", [["abc"], ["hello"]], "st.text()"),
 }
+LOGGING = """import json, subject
+log = open({!r}, "a", buffering=1)
+def words(text):
+    log.write(json.dumps(dict(subject="Subject", op="words", args=[text])) + "\\n")
+    return subject.words(text)
+"""
 HYPOTHESIS = """import sys
 from hypothesis import given, seed, settings, strategies as st
 import legacy, new
@@ -51,21 +57,32 @@ def freeze(folder: Path, boundary: str, op: str, calls: Sequence[object]) -> Non
     measure([UNDERSTUDY, "synthesize"], folder)
 
 
-def time_throughput(folder: Path, language: str, runs: int) -> None:
-    extension, interpreter, _, target = LANGUAGES[language]
+def log_calls(folder: Path, name: str) -> None:
+    """Leaves in NAME.jsonl the calls that a check makes, for the floors to make too."""
+    (folder / "logging_subject.py").write_text(LOGGING.format(f"{name}.jsonl"))
+    freeze_subject(folder, "python")
+    measure([UNDERSTUDY, *CHECKS[name], "--require", "logging_subject.py", "--allow-side-effects"], folder)
+
+
+def freeze_subject(folder: Path, language: str) -> None:
+    extension, _, _, target = LANGUAGES[language]
     freeze(folder, f"legacy: {{require: [subject.{extension}]}}\n"
            f"subjects: {{Subject: {{target: {target}, operations: [words]}}}}", "words", [["a b"], ["one two"]])
-    for name, words in CHECKS.items():
-        command = [UNDERSTUDY, *words, "--require", f"subject.{extension}", "--report", "json=report.json"]
-        taken = measure(command, folder, runs=runs)
-        cases = json.loads((folder / "report.json").read_text())["checks"][0]["cases"]
-        (folder / "calls.jsonl").write_text("".join(
-            json.dumps({"subject": "Subject", "op": "words", "args": [f"{n:o}".replace("7", " ")]}) + "\n"
-            for n in range(cases)))
-        side = f"{interpreter} floor.{extension} <calls.jsonl >/dev/null"
-        floor = measure(["sh", "-c", f"{side} & {side}; wait"], folder, runs=runs)
-        row(language, name, f"{cases:,}", f"{cases / taken.seconds:,.0f}", f"{taken.seconds / floor.seconds:.2f}",
-            f"{taken.cpu_seconds / floor.cpu_seconds:.2f}", f"{taken.megabytes:.0f}")
+
+
+def time_throughput(folder: Path, language: str, name: str, runs: int) -> None:
+    extension, interpreter, _, _ = LANGUAGES[language]
+    freeze_subject(folder, language)
+    command = [UNDERSTUDY, *CHECKS[name], "--require", f"subject.{extension}", "--report", "json=report.json"]
+    side = f"{interpreter} floor.{extension} <{name}.jsonl >/dev/null"
+    # In turn, so that a change in the machine's load hits both.
+    pairs = [(measure(command, folder), measure(["sh", "-c", f"{side} & {side}; wait"], folder)) for _ in range(runs)]
+    taken, floor = (min(results, key=lambda result: result.seconds) for results in zip(*pairs))
+    cases = json.loads((folder / "report.json").read_text())["checks"][0]["cases"]
+    with (folder / f"{name}.jsonl").open() as calls:
+        scale = cases / sum(1 for _ in calls)
+    row(language, name, f"{cases:,}", f"{cases / taken.seconds:,.0f}", f"{taken.seconds / floor.seconds / scale:.2f}",
+        f"{taken.cpu_seconds / floor.cpu_seconds / scale:.2f}", f"{taken.megabytes:.0f}")
 
 
 def seconds_to_find(command: List[str], folder: Path) -> float:
@@ -98,10 +115,12 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5)
     options = parser.parse_args()
     heading("Shim", "Check", "Cases", "Cases a second", "Time / floors", "The same in CPU time", "MB")
-    for language in options.languages:
-        with tempfile.TemporaryDirectory() as scratch:
-            shutil.copytree(CHECKOUT / "bench" / "subjects", scratch, dirs_exist_ok=True)
-            time_throughput(Path(scratch), language, options.runs)
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copytree(CHECKOUT / "bench" / "subjects", scratch, dirs_exist_ok=True)
+        for name in CHECKS if options.languages else ():
+            log_calls(Path(scratch), name)
+            for language in options.languages:
+                time_throughput(Path(scratch), language, name, options.runs)
     print()
     heading("Bug", "`differential`", "Hypothesis", "Ratio")
     for name in BUGS if options.seeds else ():

@@ -83,6 +83,7 @@ void Hunt::enter(std::vector<Examined>& all, Inventor& inventor) {
   size_t excesses = 0;
   for (const Examined& examined : all) {
     enter_examined(ledger_, run_.translator, examined);
+    given_up_ = given_up_ || (!examined.was_run() && Clock::now() < deadline_);
     if (const std::optional<Unusable>& unusable = examined.unusable) {
       if (unusable->cause == Cause::Clock) inventor.give_clock();
       excesses += unusable->cause == Cause::Hang ? all.size() : unusable->cause == Cause::Excess ? 1 : 0;
@@ -112,9 +113,10 @@ void Hunt::search(const Ground& ground, size_t guided, size_t blind) {
   blind = static_cast<size_t>(static_cast<double>(blind) * budget / kUsualBudget);
   oracle_.set_deadline(deadline_ = after(Seconds(budget)));
   differing_ = 0;
+  given_up_ = false;
   Inventor inventor(run_.translator.head(), ground, oracle_.dictionary, run_.options.seed);
   Guide guide(inventor, false);
-  const auto in_time = [&] { return Clock::now() < deadline_; };
+  const auto in_time = [&] { return !given_up_ && Clock::now() < deadline_; };
 
   const auto start_from = [&](const std::vector<Example>& known) {
     std::vector<Example> examples;
@@ -162,7 +164,8 @@ void Hunt::search(const Ground& ground, size_t guided, size_t blind) {
     if (done < blind) guided_round(at_most);
   }
   for (size_t i = 0; i < ground.seeds.size() && !in_time(); ++i) {
-    for (const Step& step : ground.seeds[i].steps) cut_short_.insert(run_.translator.route(step.call).index);
+    for (const Step& step : ground.seeds[i].steps)
+      cut_short_[run_.translator.route(step.call).index] = given_up_ ? "by too many crashes or hangs" : "by --budget";
   }
 }
 
@@ -170,7 +173,7 @@ std::vector<Check> Hunt::checks() {
   for (const Sessions* sessions : oracle_.sessions()) ledger_.enter(*sessions);
   std::vector<Check> checks = ledger_.checks();
   for (size_t i = 0; i < checks.size(); ++i)
-    checks[i].scope = {{"seed", run_.options.seed}, {"ended", cut_short_.contains(i) ? "by --budget" : "by itself"}};
+    checks[i].scope = {{"seed", run_.options.seed}, {"ended", cut_short_.contains(i) ? cut_short_[i] : "by itself"}};
   return checks;
 }
 

@@ -36,8 +36,9 @@ class Hunt {
   Ledger ledger_;
   Clock::time_point deadline_;
   std::map<std::string, std::set<uint64_t>> shrunk_;  // for each difference, the sorts of input that were shrunk
-  std::set<size_t> cut_short_;                        // routes
-  size_t differing_ = 0;                              // in this search
+  std::map<size_t, const char*> cut_short_;           // by route: how
+  bool given_up_ = false;  // a program failed so often in this search that it is given no more
+  size_t differing_ = 0;   // in this search
 };
 
 }  // namespace understudy

@@ -19,6 +19,8 @@ struct Patterns {
   std::vector<Call> calls;
   bool opens = false;                  // the first makes the object that the others are called on
   std::map<std::string, List> errors;  // for each operation, the answers that were errors
+  // For each operation and number of arguments, the keywords that came with so many.
+  std::map<std::string, std::map<size_t, List>> keywords;
 };
 
 Patterns patterns_in(const Ground& ground) {
@@ -37,6 +39,7 @@ Patterns patterns_in(const Ground& ground) {
   }
   for (const Example& seed : ground.seeds) {
     for (const auto& [call, seen, noise] : seed.steps) {
+      patterns.keywords[call.name()][call.args.size()].emplace_back(call.kwargs);
       List& errors = patterns.errors[call.name()];
       for (const Value& answer : call.answers) {
         if (answer.find("error") && errors.size() < 2 && std::ranges::count(errors, answer) == 0)
@@ -63,7 +66,7 @@ struct Bounds {
   uint64_t richness;
 };
 
-// A call is drawn as [pattern, args], with [kwargs, answers...] after them if the operation has any.
+// A call is drawn as [pattern, [args, kwargs], answers...].
 class Combinations {
  public:
   Combinations(const Inventor& inventor, const Patterns& patterns, const Palette& palette, const Scope& scope,
@@ -92,17 +95,24 @@ class Combinations {
     const CallShape& shape = inventor_.shape(call);
     const bool alone = !inventor_.ground().traces;
     const std::string prefix = alone ? "" : call.op + ".";
+    const List& errors = patterns_.errors.at(call.name());
+    const std::map<size_t, List>& keywords = patterns_.keywords.at(call.name());
     std::vector<Space> args;
     std::vector<Space> by_count;
     for (size_t count = 0; count <= shape.args.size(); ++count) {
-      if (count >= shape.fewest_args) by_count.push_back(Space::product(args));
+      // A parameter that one call names, another may pass by position.
+      if (shape.kwargs.parts.empty() ? count >= shape.fewest_args : keywords.contains(count)) {
+        std::vector<const Value*> seen;
+        for (const Value& named : keywords.lower_bound(count)->second) seen.push_back(&named);
+        by_count.push_back(Space::product(
+            {Space::product(args), values.records(shape_of(seen, shape.kwargs.slot), prefix + "kwargs")}));
+      }
       if (count < shape.args.size())
         args.push_back(values.of(shape.args[count], fmt::format("{}args[{}]", prefix, count), alone));
     }
     std::vector<Space> parts{Space::ranked({pattern}), Space::either(by_count)};
-    const List& errors = patterns_.errors.at(call.name());
-    if (shape.kwargs.parts.empty() && shape.answers.parts.empty() && errors.empty()) return Space::product(parts);
-    parts.push_back(values.records(shape.kwargs, prefix + "kwargs"));
+    // An error comes before the other answers, so the first call gets it.
+    if (!errors.empty()) parts.emplace_back(std::vector<List>{List(1), errors});
     for (const Shape& answered : shape.answers.parts) {
       const Value to = parse_json(answered.key.substr(1));
       const std::string place = fmt::format("{}answers[{}]", prefix, answered.key.substr(1));
@@ -110,9 +120,6 @@ class Combinations {
         return Record{{"to", to}, {"return", std::move(result)}};
       }));
     }
-    if (errors.empty()) return Space::product(parts);
-    // An error comes before the other answers, so the first call gets it.
-    parts.insert(parts.begin() + 3, Space({List(1), errors}));
     return Space::product(parts);
   }
 
@@ -122,10 +129,10 @@ class Combinations {
 
 void add_call(Example& example, const Patterns& patterns, List& drawn) {
   Call& call = example.steps.emplace_back(Step{patterns.calls[drawn[0].integer()]}).call;
-  call.args = std::move(drawn[1].list());
+  call.args = std::move(drawn[1].list()[0].list());
+  call.kwargs = std::move(drawn[1].list()[1].record());
   if (drawn.size() == 2) return;
-  call.kwargs = std::move(drawn[2].record());
-  std::ranges::copy_if(drawn.begin() + 3, drawn.end(), std::back_inserter(call.answers),
+  std::ranges::copy_if(drawn.begin() + 2, drawn.end(), std::back_inserter(call.answers),
                        [](const Value& answer) { return !answer.is(Kind::Null); });
   provide_for(call);
 }

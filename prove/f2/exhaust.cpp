@@ -15,7 +15,7 @@ namespace {
 
 constexpr double kUsualBudget = 60;
 // After this many, more of the same would only cost time.
-constexpr uint64_t kEnoughDifferences = 10'000;
+constexpr uint64_t kEnoughDifferences = 3000;
 
 // How many calls a domain is fitted to. These are counts, not times, so that every machine checks the same domain.
 uint64_t usual_calls(const Ground& ground, const Head& head, bool per_call) {

@@ -12,6 +12,7 @@ namespace understudy {
 namespace {
 
 constexpr uint64_t kMostWords = 2100;
+constexpr int kMostOptionalFields = 6;
 
 double texts_over(size_t characters, size_t size) {
   double count = 0;
@@ -45,7 +46,10 @@ void ValueSpaces::keep(List& values, uint64_t most) {
 Space ValueSpaces::stated(List values, const std::string& place) {
   if (values.empty()) return Space();
   if (!find(values_, place)) values_.push_back({place, List()});
-  std::ranges::copy(values, std::back_inserter(find(values_, place)->list()));
+  List& listed = find(values_, place)->list();
+  const List earlier = listed;
+  std::ranges::copy_if(values, std::back_inserter(listed),
+                       [&](const Value& value) { return std::ranges::count(earlier, value) == 0; });
   return Space::ranked(std::move(values));
 }
 
@@ -113,17 +117,21 @@ Space ValueSpaces::records(const Shape& shape, const std::string& place, size_t 
   std::ranges::stable_sort(fields, {}, [&](const Shape* field) {
     return std::ranges::find(order, field->key.substr(1), &Member::key) - order.begin();
   });
-  std::vector<std::string> keys;
+  // With so many optional keys it is a table, and has at most `size` of them.
+  const bool table = std::ranges::count(fields, true, &Shape::optional) > kMostOptionalFields;
   std::vector<Space> parts;
+  std::vector<Space> entries;
   for (const Shape* field : fields) {
-    keys.push_back(field->key.substr(1));
-    parts.push_back(within(*field, place + field->key, depth).lists(field->optional ? 0 : 1, 1));
+    const Space entry =
+        Space::product({Space::ranked({field->key.substr(1)}), within(*field, place + field->key, depth)});
+    table && field->optional ? entries.push_back(entry) : parts.push_back(entry.lists(field->optional ? 0 : 1, 1));
   }
-  return Space::product(parts).mapped([keys](Value present) {
+  if (table) parts.push_back(Space::either(std::move(entries)).lists(0, size_));
+  return Space::product(parts).mapped([](Value groups) {
     Record members;
-    members.reserve(keys.size());
-    for (size_t i = 0; i < keys.size(); ++i) {
-      for (Value& member : present.list()[i].list()) members.push_back({keys[i], std::move(member)});
+    members.reserve(groups.list().size());
+    for (Value& group : groups.list()) {
+      for (Value& entry : group.list()) set(members, entry.list()[0].string(), std::move(entry.list()[1]));
     }
     return members;
   });

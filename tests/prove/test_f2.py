@@ -139,3 +139,22 @@ def test_a_legacy_that_keeps_crashing_leaves_the_domain_unfinished(project):
 ])
 def test_bad_options_are_refused(project, words, message):
     assert message in project.run(*F2, *words, status=2).stderr
+
+
+def test_keywords_tables_and_tagged_values_keep_their_shapes(project):
+    source = "def f(pair, counts, tags=(), scale=1):\n    return [pair[0] * scale, pair[1], sorted(counts), len(tags)]\n"
+    project.freeze_python(source, "for key in 'abcdefghijklmnopqrstuvwxyz':\n    f((1, 'x'), counts={key: 1})\n"
+                                  "f((2, 'y'), {}, {3}, scale=2)")
+    project.write("good.py", source.replace("def f", "def g") + "f = g")
+    project.write("broken.py", source.replace("sorted(counts)", "list(counts)"))
+    words = (*F2, "--scope", "size=2", "--values", '[1, "x"]', "--require")
+    assert project.report(*words, "good.py")["checks"][0]["excluded"] == []
+    assert len(differences(project.report(*words, "broken.py", status=1))[0]["input"]["kwargs"]["counts"]) == 2
+
+
+def test_a_stateful_subject_starts_afresh_for_each_sequence(project):
+    source = "count = 0\ndef tick():\n    global count\n    count += 1\n    return count"
+    project.freeze_python(source, "tick()", "subjects: {Lib: {stateful: true}}")
+    project.write("new.py", source.replace("return count", "return count % 3"))
+    project.run(*F2, "--require", "new.py", "--scope", "steps=2")
+    assert len(differences(project.report(*F2, "--require", "new.py", status=1))[0]["input"]["steps"]) == 3
