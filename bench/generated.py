@@ -9,7 +9,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import List, Sequence
+from typing import Dict, List, Sequence, Tuple
 
 from replay import LANGUAGES
 from timing import CHECKOUT, ENVIRONMENT, UNDERSTUDY, heading, measure, row
@@ -19,13 +19,14 @@ CHECKS = {
     "differential": ["verify", "--runners", "differential", "--budget", "15"],
 }
 # The parameters, the legacy's result, the replacement's, the arguments of two recorded calls, and the strategies.
-BUGS = {
+BUGS: Dict[str, Tuple[str, str, str, Sequence[object], str]] = {
     "a border": ("grams", "9 if grams > 500 else 5", "9 if grams >= 500 else 5", [[20], [900]], "st.integers(0, 1000)"),
     "a rounding tie": ("cents, parts", "(2 * cents + parts) // (2 * parts) if parts > 0 else 0",
                        "round(cents / parts) if parts > 0 else 0", [[900, 3], [70, 7]],
                        "st.integers(0, 1000), st.integers(1, 10)"),
     "repeated spaces": ("text", "text.split()", "text.split(' ') if text else []", [["a b"], ["one"]], "st.text()"),
-    "repeats in a list": ("items", "sorted(items)", "sorted(set(items))", [[[3, 1, 2]], [[5]]], "st.lists(st.integers())"),
+    "repeats in a list": ("items", "sorted(items)", "sorted(set(items))", [[[3, 1, 2]], [[5]]],
+                          "st.lists(st.integers())"),
     "a letter beyond ASCII": ("text", "len(text)", "len(text.encode())", [["abc"], ["hello"]], "st.text()"),
 }
 LOGGING = """import json, subject
@@ -77,7 +78,7 @@ def time_throughput(folder: Path, language: str, name: str, runs: int) -> None:
     side = f"{interpreter} floor.{extension} <{name}.jsonl >/dev/null"
     # In turn, so that a change in the machine's load hits both.
     pairs = [(measure(command, folder), measure(["sh", "-c", f"{side} & {side}; wait"], folder)) for _ in range(runs)]
-    taken, floor = (min(results, key=lambda result: result.seconds) for results in zip(*pairs))
+    taken, floor = (min((pair[which] for pair in pairs), key=lambda result: result.seconds) for which in (0, 1))
     cases = json.loads((folder / "report.json").read_text())["checks"][0]["cases"]
     with (folder / f"{name}.jsonl").open() as calls:
         scale = cases / sum(1 for _ in calls)
@@ -87,7 +88,8 @@ def time_throughput(folder: Path, language: str, name: str, runs: int) -> None:
 
 def seconds_to_find(command: List[str], folder: Path) -> float:
     began = time.perf_counter()
-    with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+    with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL,
+                          stderr=subprocess.PIPE) as child:
         found = any(line.startswith(b"found:") for line in child.stderr or [])
         seconds = time.perf_counter() - began
         child.terminate()
@@ -102,9 +104,10 @@ def time_finding(folder: Path, name: str, seeds: int) -> None:
         (folder / file).write_text(f"def f({parameters}):\n    return {result}\n")
     (folder / "search.py").write_text(HYPOTHESIS.format(strategies))
     freeze(folder, "legacy: {require: [legacy.py]}\nsubjects: {Subject: }", "f", calls)
-    commands = ([UNDERSTUDY, "verify", "--runners", "differential", "--require", "new.py", "--seed"], ["python3", "search.py"])
+    commands = ([UNDERSTUDY, "verify", "--runners", "differential", "--require", "new.py", "--seed"],
+                ["python3", "search.py"])
     times = [[seconds_to_find([*command, str(seed)], folder) for command in commands] for seed in range(1, seeds + 1)]
-    ours, theirs = map(statistics.median, zip(*times))
+    ours, theirs = (statistics.median(pair[side] for pair in times) for side in (0, 1))
     row(name, f"{ours:.2f} s", f"{theirs:.2f} s", f"{ours / theirs:.2f}")
 
 

@@ -201,7 +201,7 @@ Domain domain_of(const Inventor& inventor, const Scope& scope, uint64_t calls) {
     domain.statement.push_back({"steps", bounds.steps});
     domain.statement.push_back({"sequences_of", List(all.operations.begin(), all.operations.end())});
   }
-  if (!scope.sets_values() && (all.values.thinned() || ground.traces || !scope.size))
+  if (!scope.sets_values() && (all.values.thinned() || ground.traces || (!scope.size && all.values.cuts_lengths())))
     add_surroundings(domain, inventor, palette, scope, calls / 2);
   std::ranges::move(all.values.statement(), std::back_inserter(domain.statement));
   return domain;

@@ -96,6 +96,7 @@ Space ValueSpaces::texts(const Value& like, const Shape& shape, const std::strin
 
 Space ValueSpaces::lists(const Shape& shape, const std::string& place, size_t depth) {
   if (!shape.fixed_list) {
+    has_list_ = true;
     const Space items = depth < scope_.depth ? within(shape.item(0), place + "[*]", depth + 1) : Space();
     return items.lists(0, size_);
   }

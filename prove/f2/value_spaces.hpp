@@ -22,6 +22,8 @@ class ValueSpaces {
   Record statement() const;
   // Whether the palette had more than they use.
   bool thinned() const { return values_left_out_ > 0 || (has_text_ && alphabet_ != palette_.alphabet()); }
+  // Whether a text or a list may be longer in the examples.
+  bool cuts_lengths() const { return has_text_ || has_list_; }
 
  private:
   Space within(const Shape& shape, const std::string& place, size_t depth, bool alone = false);
@@ -36,7 +38,7 @@ class ValueSpaces {
   size_t size_;
   uint64_t richness_, most_words_, values_left_out_ = 0;
   std::u32string alphabet_;
-  bool has_text_ = false;
+  bool has_text_ = false, has_list_ = false;
   Record values_;
 };
 

@@ -64,11 +64,11 @@ class TestBody {
   // The support code sees an object as its fields, and an iterator as its items.
   std::string expected(const Value& value) const {
     if (holds(value, Tag::Ref)) fail("it returns another object of a subject");
-    const Value plain = rewritten(value, [](Value part) {
+    const Value plain = rewritten(value, [](const Value& part) {
       return part.is(Tag::Object)     ? part.payload()["fields"]
              : part.is(Tag::Iterator) ? part.payload()
              : part.is(Tag::Typed)    ? part.payload().list()[1]
-                                      : std::move(part);
+                                      : part;
     });
     return dialect_.literal(strict_ ? plain : for_audience(plain, Audience::OtherLanguage, {}));
   }

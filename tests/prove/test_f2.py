@@ -91,7 +91,7 @@ def test_requires_and_waivers_leave_inputs_out(project):
     report = project.report(*words, status=1)
     [difference] = differences(report)
     assert difference["count"] == 2 and report["checks"][0]["excluded"][0]["count"] == 2
-    project.run("approve", difference["id"], "--reason", "new tariff", "--approved-by", "me", "--when", "args[0] == 500")
+    project.run("approve", difference["id"], "--reason", "new fees", "--approved-by", "me", "--when", "args[0] == 500")
     assert project.report(*words)["totals"]["waived"] == 1
 
 
@@ -99,7 +99,8 @@ def test_mappings_and_externals_apply(project):
     project.write("rates.py", "def of(zone):\n    return 3")
     project.freeze_python("import rates\ndef price(zone):\n    return max(rates.of(zone), 1)", "price('EU')",
                           "subjects: {Lib: {operations: [price]}}\nexternals: [{target: rates, operations: [of]}]")
-    project.adapter("subjects: {Lib: {operations: {price: {call: quote, args: ['{zone: args[0]}'], result: result.sum}}}}")
+    project.adapter(
+        "subjects: {Lib: {operations: {price: {call: quote, args: ['{zone: args[0]}'], result: result.sum}}}}")
     project.write("rates.py", "def of(zone):\n    raise SystemError('the real service')")
     for floor, status in ((1, 0), (0, 1)):
         project.write(f"new{floor}.py",
@@ -142,7 +143,7 @@ def test_bad_options_are_refused(project, words, message):
 
 
 def test_keywords_tables_and_tagged_values_keep_their_shapes(project):
-    source = "def f(pair, counts, tags=(), scale=1):\n    return [pair[0] * scale, pair[1], sorted(counts), len(tags)]\n"
+    source = "def f(pair, counts, tags=(), scale=1):\n    return [pair * scale, sorted(counts), len(tags)]\n"
     project.freeze_python(source, "for key in 'abcdefghijklmnopqrstuvwxyz':\n    f((1, 'x'), counts={key: 1})\n"
                                   "f((2, 'y'), {}, {3}, scale=2)")
     project.write("good.py", source.replace("def f", "def g") + "f = g")

@@ -73,7 +73,8 @@ def run_test(project, interpreter, name):
 
 def freeze(project, extension):
     interpreter, error, target, source = REPLACEMENTS[extension]
-    project.freeze_python(LEGACY, f"words({HOSTILE!r})\nt = Tally(1); t.add(2); t.add(3)\ntry: words('')\nexcept ValueError: pass",
+    project.freeze_python(LEGACY, f"words({HOSTILE!r})\nt = Tally(1); t.add(2); t.add(3)\n"
+                                  "try: words('')\nexcept ValueError: pass",
                           "subjects: {Lib: {operations: [words]}, Tally: {target: Tally}}")
     project.adapter(f"""
         replacement: {{require: [src/new.{extension}]}}
@@ -124,7 +125,8 @@ def test_inputs_lines_can_be_recorded_again(project):
     ("return len(xs)", "return 2", "contracts: {Lib.f: {ensures: ['result == args[0].length && !(result < 0)']}}"),
 ])
 def test_each_sort_of_difference_is_asserted(project, good, broken, boundary):
-    project.freeze_python(f"def f(xs):\n    {good}", "try: f([2, 1])\nexcept KeyError: pass", "subjects: {Lib: }\n" + boundary)
+    project.freeze_python(f"def f(xs):\n    {good}", "try: f([2, 1])\nexcept KeyError: pass",
+                          "subjects: {Lib: }\n" + boundary)
     project.write("new.py", f"def f(xs):\n    {broken}")
     project.run("verify", "--require", "new.py", "--counterexample-out", "test_f.py", "--budget", 1, status=1)
     assert "AssertionError" in run_test(project, "python3", "test_f.py").stderr

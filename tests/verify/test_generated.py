@@ -44,7 +44,8 @@ def test_differential_without_the_legacy_is_inconclusive(totals):
 
 
 def test_noise_in_the_legacy_is_no_difference(project):
-    source = "import itertools\nn = itertools.count(START)\ndef f(x):\n    return {'x': abs(x), 'n': next(n) if x < 0 else 0}"
+    source = ("import itertools\nn = itertools.count(START)\n"
+              "def f(x):\n    return {'x': abs(x), 'n': next(n) if x < 0 else 0}")
     project.freeze_python(source.replace("START", "0"), "f(1); f(7)")
     project.write("good.py", source.replace("START", "10**6"))
     project.write("broken.py", source.replace("START", "10**6").replace("abs(x)", "x"))
