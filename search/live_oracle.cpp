@@ -60,11 +60,10 @@ class LiveOracle final : public Oracle {
     }
   }
 
-  // The legacy goes first, since the replacement must be given the reads that it made; and always with coverage, since
-  // that says where an error was raised.
+  // The legacy goes first, since the replacement must be given the reads that it made.
   std::vector<Examined> examine(std::vector<Example> examples, bool cover) override {
     std::vector<Examined> all(examples.size());
-    std::vector<Run> runs = run_all(examples, old_.sessions(true), *to_old_, true);
+    std::vector<Run> runs = run_legacy(examples, cover || !old_.host.measures_coverage());
     std::vector<Example> usable;
     std::vector<Examined*> judged;
     for (size_t i = 0; i < all.size(); ++i) {
@@ -165,6 +164,22 @@ class LiveOracle final : public Oracle {
   };
 
   bool out_of_time() const { return Clock::now() > deadline_; }
+
+  // Coverage is dear, but only a call that asks for it says where its error was raised.
+  std::vector<Run> run_legacy(const std::vector<Example>& examples, bool cover) {
+    std::vector<Run> runs = run_all(examples, old_.sessions(true), *to_old_, cover);
+    const auto raises = [](const Observation& seen) { return find(seen, "error") != nullptr; };
+    std::vector<Example> raising;
+    std::vector<Run*> replaced;
+    for (size_t i = 0; !cover && i < runs.size(); ++i) {
+      if (std::ranges::none_of(runs[i].seen, raises)) continue;
+      raising.push_back(examples[i]);
+      replaced.push_back(&runs[i]);
+    }
+    std::vector<Run> again = run_all(raising, old_.sessions(true), *to_old_, true);
+    for (size_t i = 0; i < again.size(); ++i) *replaced[i] = std::move(again[i]);
+    return runs;
+  }
 
   void prepare(Step& step) const {
     redact_outputs(step.seen, step.call, head_, {});
