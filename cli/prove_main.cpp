@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
 
   const std::vector<Level> levels = {
       f2_level(),
+      f3_level(),
   };
   std::string chosen;
   std::map<std::string, std::string> given;  // each option of a level that was given, with that level

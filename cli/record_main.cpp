@@ -71,6 +71,8 @@ int main(int argc, char** argv) {
       "understudy record -- python3 -m pytest",
       {{"--inputs", "FILE", "calls to make, one JSON request a line", &options.inputs},
        {"--explore", "SECONDS", "how long to invent inputs for each subject, at most; default 10", &options.explore},
+       {"--extra-states", "K", "test each learned model against programs with up to K more states; default: 1 to 3",
+        &options.extra_states, false, 0, 8},
        {"--append", "", "add to the corpus instead of replacing it", &options.append}},
       &options.driver,
       [&] {

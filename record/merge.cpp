@@ -5,8 +5,26 @@
 
 #include "bundles/error.hpp"
 #include "bundles/hash.hpp"
+#include "search/learn/study.hpp"
 
 namespace understudy {
+namespace {
+
+// An earlier model stays, with its gaps, only if its subject was not learned again and the rules are the same.
+void merge_models(Head& old, Head& head) {
+  const bool same_terms = Value(to_record(old.declared)) == Value(to_record(head.declared));
+  for (const Subject& subject : head.subjects) {
+    const auto its_model = [&](const Value& model) { return model["subject"] == subject.name; };
+    const auto its_gap = [&](const Gap& gap) { return is_about_model(gap, subject.name); };
+    if (same_terms && std::ranges::none_of(head.models, its_model) && std::ranges::none_of(head.gaps, its_gap)) {
+      std::ranges::copy_if(old.models, std::back_inserter(head.models), its_model);
+    } else {
+      std::erase_if(old.gaps, its_gap);
+    }
+  }
+}
+
+}  // namespace
 
 void merge_corpus(const fs::path& earlier, Head& head, ExampleSet& examples) {
   ExampleSet old_examples;
@@ -22,6 +40,7 @@ void merge_corpus(const fs::path& earlier, Head& head, ExampleSet& examples) {
       if (!now->find(operation.name)) now->operations.push_back(std::move(operation));
     }
   }
+  merge_models(old, head);
   for (Gap& gap : old.gaps) {
     const auto same = [&](const Gap& other) {
       return other.kind == gap.kind && other.op == gap.op && other.at == gap.at;

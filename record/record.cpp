@@ -11,6 +11,7 @@
 #include "record/driver.hpp"
 #include "record/explore.hpp"
 #include "record/invocations.hpp"
+#include "record/learn.hpp"
 #include "record/merge.hpp"
 #include "record/recheck.hpp"
 #include "record/unreached.hpp"
@@ -116,16 +117,22 @@ class Recording {
     for (size_t i = 0; i < examples.size(); ++i) collected.add(examples[i]);
     const std::vector<Ground> grounds = collected.take();
     ExampleSet found;
-    const Explored explored =
-        options_.explore > 0 ? explore(grounds, legacy_, head, options_.run, Seconds(options_.explore), found, gaps_)
-                             : Explored();
+    Explored explored;
+    if (options_.explore > 0) {
+      explored = explore(grounds, legacy_, head, options_.run, Seconds(options_.explore), found, gaps_);
+      Learning learning = learn_models(grounds, legacy_, head, options_, gaps_);
+      head.models = std::move(learning.models);
+      exploring = learning.summary;
+      for (const Example& example : learning.examples) found.add(explored.covering.emplace_back(example));
+    }
     if (legacy_.measures_coverage())
       head.coverage = list_unreached(grounds, collected.sampled, explored.covering, legacy_, head, gaps_);
     found.sort();
     if (found.size() == 0) return;
     recheck(found, legacy_, head, options_.run.jobs, gaps_, Inputs::Invented);
-    exploring = fmt::format("Explored {} with the seed {}, and kept {}.\n", counted(explored.calls, "call"),
-                            options_.run.seed, counted(found.size(), "example"));
+    exploring.insert(0,
+                     fmt::format("Explored {} with the seed {}, and kept {}.\n", counted(explored.calls, "call"),
+                                 options_.run.seed, counted(found.size(), "example")));
     for (size_t i = 0; i < found.size(); ++i) explored_lines.append(found[i]) += '\n';
   }
 

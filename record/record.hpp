@@ -15,6 +15,7 @@ struct RecordOptions {
   fs::path inputs;
   bool append = false;
   double explore = 10;  // seconds a subject
+  std::optional<uint64_t> extra_states;
 };
 
 struct Recorded {

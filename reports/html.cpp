@@ -8,6 +8,7 @@
 
 #include "bundles/text.hpp"
 #include "reports/contrast.hpp"
+#include "reports/drawing.hpp"
 #include "reports/html_style.hpp"
 #include "reports/outline.hpp"
 #include "reports/visible.hpp"
@@ -21,6 +22,7 @@ using Topic = Section::Topic;
 
 constexpr size_t kLevelsRoom = 1'000'000;
 constexpr size_t kDifferencesRoom = 1'500'000;
+constexpr size_t kDrawingsRoom = 600'000;
 constexpr size_t kSectionRoom = 300'000;
 constexpr size_t kMostDifferences = 200;
 constexpr size_t kMostNotes = 500;
@@ -169,6 +171,22 @@ std::string notes(const Section& section) {
   return out + "</ul>\n" + left_out(section.total - shown, section.noun);
 }
 
+std::string machines(const Report& report) {
+  std::vector<const Check*> checks = worst_first(report);
+  std::erase_if(checks, [](const Check* check) { return check->graph.empty(); });
+  std::string out;
+  const size_t shown = append_within(out, kDrawingsRoom, checks, [](const Check* check) {
+    const std::optional<std::string> svg = svg_of(check->graph);
+    return fmt::format("<figure>\n<figcaption><h3>{}</h3>{}</figcaption>\n{}</figure>\n", html(visible(check->name)),
+                       !svg ? "<small>It is not drawn, since Graphviz's <code>dot</code> is missing or failed.</small>"
+                       : check->differences.empty()
+                           ? ""
+                           : "<small>Red arrows are the steps of the shortest difference.</small>",
+                       svg.value_or(""));
+  });
+  return out + left_out(checks.size() - shown, "machine");
+}
+
 struct Chapter {
   std::string_view title;
   size_t count;  // 0 for none to show
@@ -188,6 +206,7 @@ std::vector<Chapter> chapters(const Report& report) {
     all.push_back(
         {"Differences", found.total, cards(found, "failed", "difference") + (first.id.empty() ? "" : advice)});
   }
+  if (std::string drawn = machines(report); !drawn.empty()) all.push_back({"State machines", 0, std::move(drawn)});
   for (const Section& section : sections(report, kMostNotes)) {
     // Whoever signs off needs to see that there are no waivers, rules, gaps or assumptions.
     if (section.total == 0 && section.topic < Topic::Waivers) continue;

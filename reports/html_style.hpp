@@ -66,6 +66,8 @@ tr, li { break-inside: avoid; }
   background: var(--panel); font-size: .9rem; break-inside: avoid;
 }
 
+figure { margin: 1rem 0; overflow-x: auto; break-inside: avoid; }
+figure svg { max-width: 100%; height: auto; margin-top: .5rem; border-radius: 6px; background: #fff; }
 article { margin: 1rem 0; border: 1px solid var(--line); border-radius: 6px; overflow: hidden; break-inside: avoid; }
 article > div {
   display: flex; flex-wrap: wrap; justify-content: space-between; align-items: baseline; gap: 0 1rem;

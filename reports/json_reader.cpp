@@ -125,7 +125,8 @@ Check read_check(const Part& part) {
               .reason = part["reason"].given() ? std::optional(part["reason"].text()) : std::nullopt,
               .skipped = part["skipped"].truth() || part["verdict"].text() == verdict_name(Verdict::Skipped),
               .differences = part["differences"].each(read_difference),
-              .waived = part["waived"].each(read_difference)};
+              .waived = part["waived"].each(read_difference),
+              .graph = part["graph"].text()};
   part.expect_verdict(check.verdict());
   return check;
 }

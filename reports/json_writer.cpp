@@ -70,6 +70,7 @@ class ReportWriter {
     member("skipped", check.skipped);
     list("differences", check.differences);
     list("waived", check.waived);
+    if (!check.graph.empty()) member("graph", check.graph);
     close('}');
   }
 

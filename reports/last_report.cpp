@@ -7,6 +7,17 @@
 #include "reports/writers.hpp"
 
 namespace understudy {
+namespace {
+
+// A check of a model is named after its subject alone.
+std::string operation_of(const Check& check, const Difference& difference) {
+  const Value& steps = difference.input["steps"];
+  if (check.runner != "model" || !steps.is(Kind::List) || steps.list().empty()) return check.name;
+  const Value& op = steps.list().back()["op"];
+  return op.is(Kind::String) ? check.name + "." + op.string() : check.name;
+}
+
+}  // namespace
 
 void save_last_report(const Project& project, const Report& report) try {
   replace_file(project.last_report(), json_report(report, true));
@@ -33,7 +44,7 @@ std::optional<FoundDifference> find_difference(const Project& project, const std
       for (Difference& difference : check.*list) {
         if (!difference.id.starts_with(id)) continue;
         if (!found) {
-          found = {check.name, std::move(difference)};
+          found = {operation_of(check, difference), std::move(difference)};
           continue;
         }
         Difference& first = found->difference;

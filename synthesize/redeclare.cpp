@@ -1,6 +1,7 @@
 #include "synthesize/redeclare.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
@@ -18,6 +19,41 @@ bool provides_for(const std::vector<Rule>& rules, const std::string& op, const s
   return std::ranges::any_of(rules, [&](const Rule& rule) {
     return applies_to(rule.op, op) && (rule.ignore || rule.tolerance ? covers : matches)(rule.path, path);
   });
+}
+
+// Whether what a model of `before` predicts may no longer be what a replacement owes.
+bool outdates_model(const Subject& before, const Declarations& old, const Subject* now, const Declarations& declared) {
+  return !now || std::ranges::any_of(before.operations, [&](const Operation& operation) {
+    const std::string name = before.name + "." + operation.name;
+    const auto withdrawn = [&](const Rule& rule) {
+      return !rule.tolerance && applies_to(rule.op, name) &&
+             std::ranges::count(declared.rules, rule.description(), &Rule::description) == 0;
+    };
+    const auto names_ids = [&](const Rule& rule) { return rule.placeholder && applies_to(rule.op, name); };
+    const auto requirements = [&](const Declarations& in) {
+      std::set<std::string> texts;
+      for (const Contract& contract : in.contracts) {
+        if (!applies_to(contract.op, name)) continue;
+        for (const Expression& requirement : contract.requirements) texts.insert(requirement.text());
+      }
+      return texts;
+    };
+    return !now->find(operation.name) || std::ranges::any_of(old.rules, withdrawn) ||
+           std::ranges::any_of(declared.rules, names_ids) ||
+           !std::ranges::includes(requirements(old), requirements(declared));
+  });
+}
+
+void drop_outdated_models(Head& head, const std::vector<Subject>& subjects, const Declarations& declared) {
+  for (const Subject& before : head.subjects) {
+    const auto its = [&](const Value& model) { return model["subject"] == before.name; };
+    if (outdates_model(before, head.declared, find_subject(subjects, before.name), declared) &&
+        std::erase_if(head.models, its) > 0) {
+      head.gaps.push_back({"no_model", before.name, "",
+                           "it has no model, since its operations, `requires` or `compare` rules have changed",
+                           "run `understudy record` again"});
+    }
+  }
 }
 
 }  // namespace
@@ -49,6 +85,7 @@ std::vector<Rule> redeclare(Head& head, const Boundary& boundary) {
   for (const Rule& old : head.declared.rules) {
     std::erase_if(new_rules, [&](const Rule& rule) { return rule.description() == old.description(); });
   }
+  drop_outdated_models(head, subjects, boundary.declared);
   head.subjects = std::move(subjects);
   head.declared = boundary.declared;
   return new_rules;

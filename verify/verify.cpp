@@ -8,6 +8,7 @@
 #include "bundles/text.hpp"
 #include "search/contract_oracle.hpp"
 #include "search/live_oracle.hpp"
+#include "verify/model_runner.hpp"
 #include "verify/search_runners.hpp"
 
 namespace understudy {
@@ -118,7 +119,7 @@ Report verify(const Project& project, const VerifyOptions& options) {
                     "the bundle has no `ensures` or `raises` contract; declare one in boundary.yml, or give "
                     "--promote-invariants")});
   }
-  if (is_named("model")) add({cannot_run("model", "f3", "the bundle has no model")});
+  if (named.empty() || is_named("model")) add(check_models(run, is_named("model")));
   if (is_named("differential")) add(differential(project, options, run, grounds));
 
   Report report = run.report(std::move(checks));

@@ -21,5 +21,6 @@ struct Level {
 };
 
 Level f2_level();
+Level f3_level();
 
 }  // namespace understudy

@@ -81,7 +81,8 @@ std::vector<Call> calls_on_keys(const Subject& subject, const Recorded& recorded
   }
   std::vector<Call> chosen;
   for (const Value& key : keys.commonest(fellows > 1 ? key_count : 0)) {
-    const auto same = std::ranges::find_if(own, [&](const Call& call) { return !call.args.empty() && call.args[0] == key; });
+    const auto same =
+        std::ranges::find_if(own, [&](const Call& call) { return !call.args.empty() && call.args[0] == key; });
     chosen.emplace_back(same == own.end() ? own[0] : *same).args[0] = key;
   }
   // One key gets a second value, to be overwritten with.
@@ -161,7 +162,8 @@ std::optional<Alphabet> alphabet_of(const Ground& ground, const Head& head, bool
   for (const Example& seed : ground.seeds) {
     for (const Step& step : seed.steps) {
       const Call& call = step.call;
-      if (call.subject == subject.name && call.op != kNew && call.on.has_value() != subject.stateful && stands_alone(step))
+      if (call.subject == subject.name && call.op != kNew && call.on.has_value() != subject.stateful &&
+          stands_alone(step))
         tallies[call.op].add(arguments_of(call), call);
     }
   }

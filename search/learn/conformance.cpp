@@ -66,12 +66,14 @@ Conformance::Conformance(ReplacementRun& run, const Model& model)
 const Conformance::Judgement& Conformance::judgement(Input input, Output legacy, Output replacement_output) {
   const auto [known, is_new] = judgements_[input].try_emplace({legacy, replacement_output});
   if (!is_new) return known->second;
-  Trial trial{{{{model_.alphabet.calls[input], model_.results[legacy]}}}, {{replacement.results[replacement_output]}, {{}}}};
+  Trial trial{{{{model_.alphabet.calls[input], model_.results[legacy]}}},
+              {{replacement.results[replacement_output]}, {{}}}};
   Identities none;
   judge(trial, run_.translator, none);
   // What the sandbox stopped has no outcome, and is not taken for a match.
   if (trial.outcomes.empty()) trial.outcomes.push_back({{Mismatch()}});
-  return known->second = {std::move(trial.example.steps[0]), std::move(trial.run.seen[0]), std::move(trial.outcomes[0])};
+  return known->second = {std::move(trial.example.steps[0]), std::move(trial.run.seen[0]),
+                          std::move(trial.outcomes[0])};
 }
 
 bool Conformance::matches(Input input, Output legacy, Output replacement_output) {
@@ -112,7 +114,8 @@ bool Conformance::run_traces(std::vector<Trace> traces, size_t longest, Sighting
   std::ranges::stable_sort(traces, {}, [](const Trace& trace) { return trace.word.size(); });
   std::vector<Word> words;
   words.reserve(traces.size());
-  for (const Trace& trace : traces) words.push_back(trace.word.substr(0, std::min(longest, trace.outputs.find(kUnjudged))));
+  for (const Trace& trace : traces)
+    words.push_back(trace.word.substr(0, std::min(longest, trace.outputs.find(kUnjudged))));
   const std::vector<Outputs> answers = replacement.run(words);
   bool finished = true;
   for (size_t i = 0; i < traces.size(); ++i) {
@@ -120,6 +123,7 @@ bool Conformance::run_traces(std::vector<Trace> traces, size_t longest, Sighting
     finished = finished && answers[i].size() == words[i].size();
   }
   if (replacement.breakdown) {
+    broke_down_ = true;
     const Value* denial = find(replacement.breakdown->seen, "denied");
     doubt_ = denial ? fmt::format("on an invented input the program {}, which the sandbox refuses. {}",
                                   split(denial->string(), ';')[0], kSandboxAdvice)
@@ -157,14 +161,16 @@ void Conformance::run_evidence() {
       return true;
     });
     if (digest != model_.digest) {
-      doubt_ = "this understudy does not make the suite that the legacy passed; record again, or use the release that did";
+      doubt_ =
+          "this understudy does not make the suite that the legacy passed; record again, or use the release that did";
       return;
     }
   }
   if (run_.options.budget) replacement.deadline = after(Seconds(*run_.options.budget));
   run_evidence_up_to(SIZE_MAX);
   // A crash ended the run, so a shorter way to one may be left. A hang takes too long to look for again.
-  for (size_t i = 0; i < kShorterCrashesSought && replacement.breakdown && find(replacement.breakdown->seen, "crash"); ++i) {
+  for (size_t i = 0; i < kShorterCrashesSought && replacement.breakdown && find(replacement.breakdown->seen, "crash");
+       ++i) {
     const size_t length = replacement.breakdown->word.size();
     if (length == 1) break;
     replacement.restart();
@@ -236,10 +242,12 @@ void Conformance::qualify(Check& check) {
     if (operation.name != kNew && std::ranges::count(calls, operation.name, &Call::op) == 0)
       check.excluded.push_back({fmt::format("{} is not in the model's alphabet", operation.name)});
   }
-  if (opaque_ > 0) check.excluded.push_back({"the legacy's result holds an opaque value, which equals nothing", opaque_});
+  if (opaque_ > 0)
+    check.excluded.push_back({"the legacy's result holds an opaque value, which equals nothing", opaque_});
   if (!model_.suite) return;
   if (const size_t cut = std::ranges::count(model_.machine.transitions, kUnjudged, &Transition::output); cut > 0)
-    check.excluded.push_back({"transitions on which the legacy fails by accident or cannot be judged; traces end there", cut});
+    check.excluded.push_back(
+        {"transitions on which the legacy fails by accident or cannot be judged; traces end there", cut});
   check.assumptions.push_back(fmt::format("Over the alphabet, neither program has more than {}.",
                                           counted(model_.machine.size() + extra_states_, "state")));
   if (extra_states_ > model_.suite->extra_states) {
@@ -248,7 +256,8 @@ void Conformance::qualify(Check& check) {
   }
   if (blurs_results(model_, run_.translator)) {
     check.assumptions.emplace_back(
-        "No fault hides behind results that tell the model's states apart, but that a rule or a mapping takes as equal.");
+        "No fault hides behind results that tell the model's states apart, but that a rule or a mapping takes as "
+        "equal.");
   }
 }
 
@@ -266,20 +275,24 @@ Check Conformance::check() {
     std::ranges::move(part.differences, std::back_inserter(check.differences));
     std::ranges::move(part.waived, std::back_inserter(check.waived));
   }
-  std::ranges::stable_sort(check.differences, {}, [](const Difference& found) { return found.input["steps"].list().size(); });
+  std::ranges::stable_sort(check.differences, {},
+                           [](const Difference& found) { return found.input["steps"].list().size(); });
 
   check.reason = doubt_;
   if (!replacement.unexplained.empty()) {
-    check.reason = "the program failed once, and not again when each call was run alone, so look for a leak or a race: it " +
-                   replacement.unexplained;
+    check.reason =
+        "the program failed once, and not again when each call was run alone, so look for a leak or a race: it " +
+        replacement.unexplained;
   }
   if (guess && (open.empty() || guess->legacy.word.size() < open[0].size())) {
-    const std::string parting = fmt::format(
-        "after {} the replacement {} where the model {}, but the legacy never ran that",
-        model_.alphabet.labels(guess->legacy.word), outcome_notation(replacement.results[guess->replacement.back()], 200),
-        outcome_notation(model_.results[guess->legacy.outputs.back()], 200));
+    const std::string parting =
+        fmt::format("after {} the replacement {} where the model {}, but the legacy never ran that",
+                    model_.alphabet.labels(guess->legacy.word),
+                    outcome_notation(replacement.results[guess->replacement.back()], 200),
+                    outcome_notation(model_.results[guess->legacy.outputs.back()], 200));
     if (open.empty()) check.reason = parting + "; try it on the legacy, or record with more --extra-states";
-    if (!open.empty()) check.differences[0].hint += (check.differences[0].hint.empty() ? "" : "\n") + ("Sooner still, " + parting);
+    if (!open.empty())
+      check.differences[0].hint += (check.differences[0].hint.empty() ? "" : "\n") + ("Sooner still, " + parting);
   }
   check.cases = traces_;
   check.scope = {{"legacy_states", model_.machine.size()}, {"exact", model_.exact()}};

@@ -33,6 +33,7 @@ class Conformance {
   std::vector<Word> differing();
   // Whether every call so far has matched.
   bool is_clean() const { return sightings_.empty() && guesses_.empty() && !doubt_; }
+  bool broke_down() const { return broke_down_; }
 
   // Named after the subject. The conformance is spent.
   Check check();
@@ -67,7 +68,7 @@ class Conformance {
   ReplacementRun& run_;
   const Model& model_;
   Ledger ledger_;
-  bool has_waivers_;
+  bool has_waivers_, broke_down_ = false;
   std::vector<std::map<std::pair<Output, Output>, Judgement>> judgements_;  // by input
   std::vector<Output> matched_;  // by the replacement's output, the last of the model's that it matched in full
   Sightings sightings_, guesses_;

@@ -107,14 +107,16 @@ std::string drawing_of(const Model& model, const Word& marked) {
   edge [fontname="Helvetica", fontsize=10, color="#6b7580", arrowsize=0.7];
 )";
   for (const State state : drawn) {
-    text += fmt::format("  s{} [label=\"{}\", fontname=\"Helvetica\", fontsize=11, width=0.4, fixedsize=true];\n", state, state);
+    text += fmt::format("  s{} [label=\"{}\", fontname=\"Helvetica\", fontsize=11, width=0.4, fixedsize=true];\n",
+                        state, state);
     std::map<State, std::vector<std::string>> arrows;
     for (Input input = 0; input < machine.inputs; ++input) {
       const State next = machine.at(state, input).next;
       if (!drawn.contains(next)) continue;
       if (const auto taken = steps.find({state, input}); taken != steps.end()) {
         const bool differs = taken->second.back() == model.alphabet.opening() + marked.size();
-        std::vector lines{fmt::format(" {}: {}", step_numbers(taken->second), label_of(model, state, input, kLongestLine))};
+        std::vector lines{
+            fmt::format(" {}: {}", step_numbers(taken->second), label_of(model, state, input, kLongestLine))};
         if (differs) lines.emplace_back("differs here");
         text += fmt::format("  s{} -> s{} [label={}, {}];\n", state, next, dot_text(lines), kMark);
       } else if (in_full || next != state) {

@@ -10,9 +10,10 @@ namespace understudy {
 namespace {
 
 constexpr size_t kCounterexamplesKept = 6;
-constexpr size_t kProbesForTransition = 30;
-constexpr size_t kFewestProbes = 3000;
-constexpr size_t kMostProbes = 40'000;
+// The calls that random tests make on a guess.
+constexpr size_t kProbingForTransition = 1000;
+constexpr size_t kLeastProbing = 20'000;
+constexpr size_t kMostProbing = 500'000;
 constexpr size_t kWalks = 150;
 constexpr size_t kMostExtraStates = 3;
 // What a complete suite may cost: for the first extra state, and for further ones.
@@ -28,7 +29,10 @@ uint64_t hash_with(uint64_t hash, const Text& text) {
 class Course {
  public:
   Course(Teacher& teacher, const Lesson& lesson)
-      : learner(teacher, lesson.inputs, lesson.most_states), teacher_(teacher), lesson_(lesson), random_(lesson.seed, 1) {}
+      : learner(teacher, lesson.inputs, lesson.most_states),
+        teacher_(teacher),
+        lesson_(lesson),
+        random_(lesson.seed, 1) {}
 
   Learned run() {
     learner.ask(lesson_.seeds);
@@ -79,13 +83,13 @@ class Course {
   // Random tests find most of the missing states, at a small part of the cost of a complete suite.
   bool survives_probes(const Machine& guess, const Tests& tests) {
     const size_t wanted =
-        lesson_.dear ? 4 : std::clamp(kProbesForTransition * guess.transitions.size(), kFewestProbes, kMostProbes);
-    for (size_t done = 0; done < wanted;) {
-      std::vector<Word> words(std::min(std::clamp<size_t>(done / 2, 32, 2000), wanted - done));
+        lesson_.dear ? 1 : std::clamp(kProbingForTransition * guess.transitions.size(), kLeastProbing, kMostProbing);
+    for (size_t calls = 0; calls < wanted;) {
+      std::vector<Word> words(lesson_.dear ? 4 : std::clamp<size_t>(calls / 40, 32, 2000));
       for (Word& word : words) word = tests.probe(random_);
       // Where words cost more than calls, they may as well be long.
       for (size_t i = 0; lesson_.dear && i < 20 * words.size(); ++i) words[i % words.size()] += tests.probe(random_);
-      done += words.size();
+      for (const Word& word : words) calls += word.size();
       if (!passes(guess, std::move(words))) return false;
     }
     return true;
@@ -95,8 +99,9 @@ class Course {
   bool passes(const Machine& guess, std::vector<Word> words) {
     const auto key = [](const Word& word, const Outputs& outputs) { return hash_with(hash_with(0, word), outputs); };
     for (Word& word : words) word.resize(guess.run(word).size());
-    std::erase_if(words,
-                  [&](const Word& word) { return seen_.contains(key(word, guess.run(word))) || learner.tree.knows(word); });
+    std::erase_if(words, [&](const Word& word) {
+      return seen_.contains(key(word, guess.run(word))) || learner.tree.knows(word);
+    });
     const std::vector<Outputs> answers = teacher_.ask(words);
     std::vector<Trace> failed;
     for (size_t i = 0; i < words.size(); ++i) {

@@ -27,9 +27,9 @@ struct Learned {
   enum class End { Exact, States, Time, Size, Contradiction };
 
   End end = End::Exact;
-  Machine machine;  // in order
+  Machine machine;    // in order
   size_t states = 0;  // the most that were allowed
-  Suite suite;      // that it passed, if it is exact
+  Suite suite;        // that it passed, if it is exact
   uint64_t digest = 0;
   // If it is partial, all that was observed, the shortest first. For a contradiction, the two runs.
   std::vector<Trace> traces;

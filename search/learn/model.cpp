@@ -107,7 +107,8 @@ Example Model::example(const Trace& trace) const {
 }
 
 Model model_of(Learned learned, Alphabet alphabet, const std::vector<Observation>& results) {
-  Model model{.alphabet = std::move(alphabet), .machine = std::move(learned.machine), .traces = std::move(learned.traces)};
+  Model model{
+      .alphabet = std::move(alphabet), .machine = std::move(learned.machine), .traces = std::move(learned.traces)};
   if (learned.end == Learned::End::Exact) std::tie(model.suite, model.digest) = std::tie(learned.suite, learned.digest);
   std::map<Output, Output> numbers{{kUnjudged, kUnjudged}};
   const auto renumber = [&](Output& output) {

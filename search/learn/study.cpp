@@ -26,7 +26,8 @@ struct ReadsClock : std::exception {};
 // Adds to `known`, and returns about how many bytes the results that it lacked take.
 size_t new_bytes(const Outputs& outputs, const std::vector<Observation>& results, std::set<Output>& known) {
   size_t bytes = 0;
-  for (const Output output : outputs) bytes += known.insert(output).second ? to_json(results[output]).size() * 5 / 4 + 10 : 0;
+  for (const Output output : outputs)
+    bytes += known.insert(output).second ? to_json(results[output]).size() * 5 / 4 + 10 : 0;
   return bytes;
 }
 
@@ -41,11 +42,20 @@ void fit(Learned& learned, const std::vector<Observation>& results) {
   }
   if (kept == machine.size()) return;
   learned.end = Learned::End::Size;
-  for (Transition& transition : machine.transitions) transition.next = transition.next < kept ? transition.next : kNowhere;
+  for (Transition& transition : machine.transitions)
+    transition.next = transition.next < kept ? transition.next : kNowhere;
   machine = in_order(machine);
 }
 
 }  // namespace
+
+std::string why_no_model(const std::string& subject, const std::vector<Gap>& gaps) {
+  for (const Gap& gap : gaps) {
+    if (gap.op == subject && (gap.kind == kNondeterministic || gap.kind == kNoModel))
+      return gap.detail + (gap.remedy.empty() ? "" : "; " + gap.remedy);
+  }
+  return "the bundle has no model of it; record again, without --explore 0";
+}
 
 Lesson lesson_for(const Alphabet& alphabet, const RunOptions& options) {
   const bool dear = !alphabet.construction;
@@ -62,7 +72,8 @@ std::string limit_of(const Learned& learned) {
                                              : "time ran out";
 }
 
-std::string contradiction_in(const Learned& learned, const Alphabet& alphabet, const std::vector<Observation>& results) {
+std::string contradiction_in(const Learned& learned, const Alphabet& alphabet,
+                             const std::vector<Observation>& results) {
   std::array<std::string, 2> endings;
   const auto seen = [&](size_t run) { return results[learned.traces[run].outputs.back()]; };
   for (size_t run = 0; run < 2; ++run) endings.at(run) = seen(run).empty() ? "fails" : outcome_notation(seen(run), 200);
@@ -89,7 +100,8 @@ Study::Study(const Host& legacy, const Head& head, const Ground& ground, const R
   const std::vector<Run> runs = run_all(raising, covered_.sessions(true), translator_, true);
   covered_.set_deadline(Clock::time_point::max());
   for (size_t i = 0; i < runs.size(); ++i) {
-    for (size_t step = 0; step < runs[i].extras.size(); ++step) accidents_.expect(raising[i].steps[step], runs[i].extras[step]);
+    for (size_t step = 0; step < runs[i].extras.size(); ++step)
+      accidents_.expect(raising[i].steps[step], runs[i].extras[step]);
   }
 }
 
@@ -99,7 +111,8 @@ void Study::note(std::string_view kind, std::string op, std::string detail, std:
 
 bool Study::is_behaviour(const Word& word, Observation& seen, const Record& extras) {
   const Call& call = alphabet_.calls[word.back()];
-  if (const Value* reads = find(extras, "reads"); reads && reads->find("clock") && call.reads.empty()) throw ReadsClock();
+  if (const Value* reads = find(extras, "reads"); reads && reads->find("clock") && call.reads.empty())
+    throw ReadsClock();
   const auto usable = [&](const Record& known) {
     Example alone{{{call}}};
     Run run{{seen}, {known}};
@@ -109,7 +122,8 @@ bool Study::is_behaviour(const Word& word, Observation& seen, const Record& extr
   };
   bool judged = true;
   if (const Value* error = find(seen, "error")) {
-    const std::string sort = alphabet_.label(word.back()) + to_json((*error)["type"]) + message_head(to_json((*error)["message"]));
+    const std::string sort =
+        alphabet_.label(word.back()) + to_json((*error)["type"]) + message_head(to_json((*error)["message"]));
     if (!errors_.contains(sort)) {
       const Run again = run_all({alphabet_.example(word)}, covered_.sessions(true), translator_, true)[0];
       errors_[sort] = usable(again.extras.empty() ? extras : again.extras.back());
@@ -193,7 +207,8 @@ std::optional<Model> Study::attempt(Lesson lesson, Clock::time_point deadline, S
   calls += examinee_->calls;
   const std::string& subject = alphabet_.subject;
   if (learned.end == Learned::End::Contradiction) {
-    note(kNondeterministic, subject, "it has no model, since " + contradiction_in(learned, alphabet_, examinee_->results),
+    note(kNondeterministic, subject,
+         "it has no model, since " + contradiction_in(learned, alphabet_, examinee_->results),
          "if that part does not matter, `ignore` it under `compare:` and record again");
     return std::nullopt;
   }
@@ -213,7 +228,8 @@ std::optional<Model> Study::attempt(Lesson lesson, Clock::time_point deadline, S
 
 std::optional<Model> Study::learn(Seconds time, std::optional<size_t> extra_states, const Model* earlier) {
   const std::string& subject = ground_.subject;
-  const std::optional<Alphabet> alphabet = earlier ? earlier->alphabet : alphabet_of(ground_, head_, legacy_.has_shim());
+  const std::optional<Alphabet> alphabet =
+      earlier ? earlier->alphabet : alphabet_of(ground_, head_, legacy_.has_shim());
   std::string obstacle = alphabet ? "" : "no object of it was recorded with calls that need no other object";
   if (alphabet) alphabet_ = *alphabet;
   for (const Route& route : translator_.routes()) {
@@ -250,7 +266,9 @@ std::optional<Model> Study::learn(Seconds time, std::optional<size_t> extra_stat
 
 bool Study::confirms(const Model& model, const Word& word) {
   examinee_->deadline = Clock::time_point::max();
-  const auto same = [&](Output seen, Output predicted) { return Value(examinee_->results[seen]) == Value(model.results[predicted]); };
+  const auto same = [&](Output seen, Output predicted) {
+    return Value(examinee_->results[seen]) == Value(model.results[predicted]);
+  };
   const Outputs outputs = examinee_->run({word})[0];
   return outputs.size() == word.size() && std::ranges::equal(outputs, model.machine.run(word), same);
 }

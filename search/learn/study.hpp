@@ -19,6 +19,16 @@ constexpr std::string_view kNondeterministic = "nondeterministic";
 constexpr std::string_view kNoModel = "no_model";
 constexpr std::string_view kUnmodelled = "unmodelled";
 
+inline bool is_about_model(const Gap& gap, const std::string& subject) {
+  return (gap.kind == kPartialModel || gap.kind == kNondeterministic || gap.kind == kNoModel ||
+          gap.kind == kUnmodelled) &&
+         (gap.op + ".").starts_with(subject + ".");
+}
+// Why the subject has no model, and what to do about it.
+std::string why_no_model(const std::string& subject, const std::vector<Gap>& gaps);
+
+inline bool has_state(const Subject& subject) { return subject.stateful || subject.find(kNew); }
+
 // The limits that the options set for learning over this alphabet.
 Lesson lesson_for(const Alphabet& alphabet, const RunOptions& options);
 // Why learning stopped short, as a clause.
