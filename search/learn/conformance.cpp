@@ -8,6 +8,7 @@
 #include "bundles/text.hpp"
 #include "reports/notation.hpp"
 #include "search/learn/export.hpp"
+#include "search/likeness.hpp"
 
 namespace understudy {
 namespace {
@@ -70,10 +71,17 @@ const Conformance::Judgement& Conformance::judgement(Input input, Output legacy,
               {{replacement.results[replacement_output]}, {{}}}};
   Identities none;
   judge(trial, run_.translator, none);
+  const bool differs = !trial.outcomes.empty() && !trial.outcomes[0].mismatches.empty();
+  const std::string id =
+      differs ? difference_id(run_.translator.route(model_.alphabet.calls[input]), trial.outcomes[0].mismatches) : "";
   // What the sandbox stopped has no outcome, and is not taken for a match.
   if (trial.outcomes.empty()) trial.outcomes.push_back({{Mismatch()}});
-  return known->second = {std::move(trial.example.steps[0]), std::move(trial.run.seen[0]),
-                          std::move(trial.outcomes[0])};
+  return known->second = {std::move(trial.example.steps[0]), std::move(trial.run.seen[0]), std::move(trial.outcomes[0]), id};
+}
+
+const std::string& Conformance::id_at(const Place& place) {
+  const auto& [where, input, legacy, seen] = place;
+  return judgement(input, legacy, seen).id;
 }
 
 bool Conformance::matches(Input input, Output legacy, Output replacement_output) {
@@ -100,11 +108,11 @@ void Conformance::compare(const Trace& legacy, const Outputs& seen, Sightings& i
     const Word word = legacy.word.substr(0, i + 1);
     const uint64_t where = model_.exact() ? model_.machine.reached(word.substr(0, i)) : digest_with(0, {word});
     const Place place{where, word[i], legacy.outputs[i], seen[i]};
+    // Past a difference only more of the same counts, so that one approval covers it; or anything, past a waived one.
+    if (!has_waivers_ && !earlier.empty() && id_at(earlier[0]) != id_at(place)) return;
     const auto [known, is_new] = into.try_emplace(place);
     if (is_new || comes_first(word, known->second.legacy.word))
       known->second = {{word, legacy.outputs.substr(0, i + 1)}, seen.substr(0, i + 1), earlier};
-    // Only a waiver lets what follows a difference count.
-    if (!has_waivers_) return;
     if (std::ranges::count(earlier, place) == 0) earlier.push_back(place);
   }
 }
@@ -212,16 +220,19 @@ bool Conformance::is_open(const Place& place) {
   return known == sightings_.end() || ledger_.open_difference(trial_of(known->second)).has_value();
 }
 
-// Those that do not follow an open difference, the shortest first.
+// Those that do not follow an open difference of another sort, the shortest first.
 std::vector<const Conformance::Sighting*> Conformance::reportable() {
   std::map<Place, bool> open;
   const auto was_open = [&](const Place& place) {
     const auto [known, is_new] = open.try_emplace(place);
-    return is_new ? known->second = is_open(place) : known->second;
+    if (is_new) known->second = is_open(place);
+    return known->second;
   };
   std::vector<const Sighting*> found;
   for (const auto& [place, sighting] : sightings_) {
-    if (std::ranges::none_of(sighting.earlier, was_open)) found.push_back(&sighting);
+    const std::string& id = id_at(place);
+    const auto hides_it = [&](const Place& other) { return id_at(other) != id && was_open(other); };
+    if (std::ranges::none_of(sighting.earlier, hides_it)) found.push_back(&sighting);
   }
   std::ranges::sort(found, comes_first, [](const Sighting* sighting) -> const Word& { return sighting->legacy.word; });
   return found;

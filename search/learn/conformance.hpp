@@ -53,6 +53,7 @@ class Conformance {
     Step expected;
     Observation seen;
     Outcome outcome;
+    std::string id;  // of the difference, if it is one
   };
 
   const Judgement& judgement(Input input, Output legacy, Output replacement);
@@ -60,6 +61,7 @@ class Conformance {
   bool run_traces(std::vector<Trace> traces, size_t longest, Sightings& into);
   void compare(const Trace& legacy, const Outputs& seen, Sightings& into);
   bool run_evidence_up_to(size_t longest);
+  const std::string& id_at(const Place& place);
   Trial trial_of(const Sighting& sighting);
   bool is_open(const Place& place);
   std::vector<const Sighting*> reportable();
