@@ -130,9 +130,8 @@ class Recording {
     found.sort();
     if (found.size() == 0) return;
     recheck(found, legacy_, head, options_.run.jobs, gaps_, Inputs::Invented);
-    exploring.insert(0,
-                     fmt::format("Explored {} with the seed {}, and kept {}.\n", counted(explored.calls, "call"),
-                                 options_.run.seed, counted(found.size(), "example")));
+    exploring.insert(0, fmt::format("Explored {} with the seed {}, and kept {}.\n", counted(explored.calls, "call"),
+                                    options_.run.seed, counted(found.size(), "example")));
     for (size_t i = 0; i < found.size(); ++i) explored_lines.append(found[i]) += '\n';
   }
 

@@ -142,15 +142,13 @@ std::string Alphabet::labels(const Word& word) const {
   return joined(parts, ", ");
 }
 
-bool Alphabet::stop_clock() {
+void Alphabet::stop_clock() {
   std::vector<Call*> all;
   if (construction) all.push_back(&construction->call);
   for (Call& call : calls) all.push_back(&call);
   const auto timed = std::ranges::find_if(all, [](const Call* call) { return !call->reads.empty(); });
   const Record reads = timed == all.end() ? Record{{"clock", List{kNewYear2024}}} : (*timed)->reads;
-  bool changed = false;
-  for (Call* call : all) changed = Value(std::exchange(call->reads, reads)) != Value(reads) || changed;
-  return changed;
+  for (Call* call : all) call->reads = reads;
 }
 
 std::optional<Alphabet> alphabet_of(const Ground& ground, const Head& head, bool signatures) {

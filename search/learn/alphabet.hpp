@@ -26,8 +26,8 @@ struct Alphabet {
   std::string label(Input input) const;
   // `put("a", 1), get("a")`. A long one loses its start.
   std::string labels(const Word& word) const;
-  // From now on every call is made at one fixed time. False if that was so already.
-  bool stop_clock();
+  // From now on every call is made at one fixed time.
+  void stop_clock();
 };
 
 // From the ground's recorded traces. With `signatures`, the head's parameters are known to be right, so an operation

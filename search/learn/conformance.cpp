@@ -76,7 +76,8 @@ const Conformance::Judgement& Conformance::judgement(Input input, Output legacy,
       differs ? difference_id(run_.translator.route(model_.alphabet.calls[input]), trial.outcomes[0].mismatches) : "";
   // What the sandbox stopped has no outcome, and is not taken for a match.
   if (trial.outcomes.empty()) trial.outcomes.push_back({{Mismatch()}});
-  return known->second = {std::move(trial.example.steps[0]), std::move(trial.run.seen[0]), std::move(trial.outcomes[0]), id};
+  return known->second = {std::move(trial.example.steps[0]), std::move(trial.run.seen[0]), std::move(trial.outcomes[0]),
+                          id};
 }
 
 const std::string& Conformance::id_at(const Place& place) {
@@ -249,9 +250,13 @@ std::vector<Word> Conformance::differing() {
 // Adds what was left out and assumed, and what the replacement did against a mere prediction.
 void Conformance::qualify(Check& check) {
   const auto& [subject, construction, calls] = model_.alphabet;
+  std::set<std::string_view> judged{kNew};
+  for (Input input = 0; input < calls.size(); ++input) {
+    if (model_.machine.judges(input)) judged.insert(calls[input].op);
+  }
   for (const Operation& operation : find_subject(run_.translator.head().subjects, subject)->operations) {
-    if (operation.name != kNew && std::ranges::count(calls, operation.name, &Call::op) == 0)
-      check.excluded.push_back({fmt::format("{} is not in the model's alphabet", operation.name)});
+    if (!judged.contains(operation.name))
+      check.excluded.push_back({fmt::format("the model has no call of {}", operation.name)});
   }
   if (opaque_ > 0)
     check.excluded.push_back({"the legacy's result holds an opaque value, which equals nothing", opaque_});

@@ -26,6 +26,13 @@ size_t Machine::judged(const Word& word) const {
   return std::min(outputs.size(), outputs.find(kUnjudged));
 }
 
+bool Machine::judges(Input input) const {
+  for (State state = 0; state < size(); ++state) {
+    if (at(state, input).output != kUnjudged) return true;
+  }
+  return false;
+}
+
 std::vector<Word> access_words(const Machine& machine) {
   std::vector<Word> words(1);
   for (size_t i = 0; i < machine.transitions.size(); ++i) {

@@ -38,6 +38,8 @@ struct Machine {
   State reached(const Word& word, State from = 0) const;
   // The length of the longest start of `word` whose calls are all judged.
   size_t judged(const Word& word) const;
+  // Whether any state judges this input.
+  bool judges(Input input) const;
 
   bool operator==(const Machine&) const = default;
 };

@@ -216,6 +216,10 @@ std::optional<Model> Study::attempt(Lesson lesson, Clock::time_point deadline, S
     note(kUnmodelled, op, fmt::format("in some states the legacy {}; the model leaves those calls out", what));
   const std::string limit = limit_of(learned);
   Model model = model_of(std::move(learned), alphabet_, examinee_->results);
+  if (model.results.size() == 1 || (!model.exact() && model.traces.empty())) {
+    note(kNoModel, subject, "it has no model, since " + (model.exact() ? "no call of it could be judged" : limit));
+    return std::nullopt;
+  }
   if (model.exact()) return model;
   model.limit = limit;
   note(kPartialModel, subject,
