@@ -114,11 +114,12 @@ def test_jams_and_crashes_are_found_and_another_design_passes(project):
     project.write("new.js", """
         class PermissionError extends Error {}
         exports.Machine = class {
-          constructor() { this._paid = 0; this._passed = 0; }
-          coin() { return this._paid > this._passed ? 'refund' : (this._paid++, 'thanks'); }
-          push() { if (this._paid === this._passed) throw new PermissionError('locked'); this._passed++; return 'through'; }
+          constructor() { this._paid = 0; this._used = 0; }
+          coin() { return this._paid > this._used ? 'refund' : (this._paid++, 'thanks'); }
+          push() { if (this._paid === this._used) throw new PermissionError('locked'); this._used++; return 'through'; }
         };""")
-    assert project.report("prove", "--level", "f3", "--require", "new.js")["checks"][0]["scope"]["replacement_states"] == 2
+    [proved] = project.report("prove", "--level", "f3", "--require", "new.js")["checks"]
+    assert proved["scope"]["replacement_states"] == 2
 
 
 def test_the_report_draws_the_path_and_keeps_text_as_text(project):
