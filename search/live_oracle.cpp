@@ -122,7 +122,8 @@ class LiveOracle final : public Oracle {
     const auto start = [&] {
       Round& round = rounds[started % rounds.size()];
       round.examples.clear();
-      if (!next(round.examples, limit = std::min(2 * limit, kLongestRound))) return false;
+      limit = std::min(2 * limit, kLongestRound);
+      if (!next(round.examples, limit)) return false;
       round.old_batch.clear();
       round.new_batch.clear();
       for (const Example& example : round.examples) to_old_->add(round.old_batch, example);
