@@ -27,7 +27,8 @@ def text(draw: random.Random, number: int) -> object:
 def order(draw: random.Random, number: int) -> object:
     items = [{"sku": f"{draw.choice(WORDS)}-{draw.randint(1, 999)}", "price": draw.randint(1, 9999),
               "count": draw.randint(1, 9)} for _ in range(draw.randint(1, 4))]
-    return {"number": number, "customer": {"name": draw.choice(WORDS), "tags": draw.choices(WORDS, k=2)}, "items": items}
+    customer = {"name": draw.choice(WORDS), "tags": draw.choices(WORDS, k=2)}
+    return {"number": number, "customer": customer, "items": items}
 
 
 SHAPES: Dict[str, Callable[[random.Random, int], object]] = {"words": text, "invoice": order}
@@ -44,7 +45,8 @@ def time_one(folder: Path, language: str, op: str, count: int) -> None:
     extension, interpreter, start_up, target = LANGUAGES[language]
     (folder / ".understudy").mkdir(exist_ok=True)
     (folder / ".understudy" / "boundary.yml").write_text(
-        f"legacy: {{require: [subject.{extension}]}}\nsubjects: {{Subject: {{target: {target}, operations: [{op}]}}}}\n")
+        f"legacy: {{require: [subject.{extension}]}}\n"
+        f"subjects: {{Subject: {{target: {target}, operations: [{op}]}}}}\n")
     runs = 15 if count <= 10_000 else 3 if count <= 500_000 else 1
     loop = [interpreter, f"floor.{extension}"]
     record = [UNDERSTUDY, "record", "--explore", "0"]

@@ -24,7 +24,7 @@ struct Effort {
 Effort effort_for(const Ground& ground, size_t grounds_in_subject, const Host& legacy, const Head& head) {
   if (legacy.is_per_call()) return {600, 32, 200 / grounds_in_subject + 20};
   if (ground.traces && find_subject(head.subjects, ground.subject)->stateful) return {6000, 600, 40};
-  if (ground.traces) return {30'000, 1024, 100'000};
+  if (ground.traces) return {50'000, 1024, 100'000};
   return {std::clamp<size_t>(24'000 / grounds_in_subject, 2500, 12'000), 512, 100'000};
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <cmath>
 #include <map>
+#include <queue>
 #include <unordered_set>
 
 #include "bundles/bundle.hpp"
@@ -44,15 +46,29 @@ class Basket {
   std::string line_;
 };
 
-// A short trace, or one that mostly raises or repeats itself, leaves little state behind to go wrong.
-bool is_dull(const EntryRef& trace) {
-  const std::vector<Step>& steps = trace->example.steps;
-  const size_t raised =
-      std::ranges::count_if(steps, [](const Step& step) { return find(step.seen, "error") != nullptr; });
-  size_t repeats = 0;
-  for (size_t i = 1; i < steps.size(); ++i)
-    repeats += steps[i].call.args == steps[i - 1].call.args && Value(steps[i].seen) == Value(steps[i - 1].seen) ? 1 : 0;
-  return steps.size() < 10 || (raised + repeats) * 3 > steps.size();
+// Each next trace is the one that adds the most features for its length, so that dull and repeated ones come last.
+Entries by_what_they_add(const Entries& traces) {
+  boost::unordered_flat_map<uint64_t, uint32_t> taken;
+  const auto gain = [&](size_t index) {
+    double sum = 0;
+    // A fault may need more than the feature to show, so a second and a third trace with it still count.
+    for (const uint64_t feature : traces[index]->features) sum += std::pow(0.3, taken[feature]);
+    return sum / static_cast<double>(traces[index]->example.steps.size() + 8);
+  };
+  std::priority_queue<std::pair<double, size_t>> queue;
+  for (size_t i = 0; i < traces.size(); ++i) queue.emplace(gain(i), i);
+  Entries order;
+  while (!queue.empty() && order.size() < kLargestSample) {
+    const size_t index = queue.top().second;
+    queue.pop();
+    if (const double now = gain(index); !queue.empty() && now < 0.95 * queue.top().first) {
+      queue.emplace(now, index);
+      continue;
+    }
+    for (const uint64_t feature : traces[index]->features) ++taken[feature];
+    order.push_back(traces[index]);
+  }
+  return order;
 }
 
 // The first `step` entries of each group, then the next, and so on.
@@ -131,6 +147,7 @@ bool Archive::add(const EntryRef& entry, const Features& features) {
   Store::claim(store.combinations, features.combinations, entry, &Entry::combinations);
   if (entry->behaviours > 0) store.leaders.push_back(entry);
   if (entry->combinations > 0) store.holders.push_back(entry);
+  if (store.selecting && entry->example.trace) entry->features = features.combinations;
   if (store.selecting) store.by_path[entry->example.trace ? 0 : entry->paths[0]].push_back(entry);
   return added > 0;
 }
@@ -166,7 +183,7 @@ Selection Archive::select(Allowance allowance, Random& random) const {
   for (const auto& [path, entries] : store_->by_path) {
     Entries& group = groups.emplace_back(entries);
     random.shuffle(group);
-    if (group[0]->example.trace) std::ranges::stable_sort(group, {}, is_dull);
+    if (group[0]->example.trace) group = by_what_they_add(entries);
     if (group[0]->failed) group.resize(std::min<size_t>(group.size(), 1 + 400 / store_->by_path.size()));
   }
   Entries sample = in_turn(std::move(groups), 1, random);
@@ -176,10 +193,10 @@ Selection Archive::select(Allowance allowance, Random& random) const {
   Basket basket(allowance);
   basket.fill(Store::by_worth(store_->leaders, &Entry::behaviours), 40);
   basket.selection.covering = basket.selection.examples.size();
-  // Faults of state need long walks more than they need any one feature.
+
   const bool traces = store_->leaders[0]->example.trace;
-  basket.fill(borders, traces ? 12 : 35);
-  basket.fill(holders, traces ? 45 : 70);
+  basket.fill(borders, traces ? 8 : 35);
+  if (!traces) basket.fill(holders, 70);
   for (const Entries* rest : {&std::as_const(sample), &holders, &borders}) basket.fill(*rest, 100);
   return std::move(basket.selection);
 }

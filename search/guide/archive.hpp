@@ -13,9 +13,10 @@ struct Entry {
   Example example;
   size_t size = 0;  // of its inputs
   std::vector<uint64_t> paths;
-  bool failed = false;  // it is one call, which raised
+  std::vector<uint64_t> features;  // a trace's combinations, while it may be selected
+  bool failed = false;             // it is one call, which raised
   bool swept = false;
-  bool neighbour = false;  // it is a swept one with one thing changed
+  bool neighbour = false;                     // it is a swept one with one thing changed
   size_t focus = 0;                           // the step of a trace that did the rarest thing
   uint32_t behaviours = 0, combinations = 0;  // how many it is the smallest for
 };

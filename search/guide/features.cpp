@@ -106,6 +106,35 @@ void add_text_traits(std::string_view text, uint64_t slot, std::vector<uint64_t>
   }
 }
 
+// What a trace has lately done with each first argument, which is often a key: "added, read three times, overwritten,
+// and now named in a result". State that a replacement keeps wrongly is mostly such a history.
+class Histories {
+ public:
+  void add(const Step& step, uint64_t branches, std::vector<uint64_t>& found) {
+    if (const Value* result = find(step.seen, "return")) {
+      for_each_value(*result, [&](const Value& part) {
+        const auto known = part.is(Kind::String) ? runs_.find(to_json(part)) : runs_.end();
+        if (known != runs_.end()) add(known->second, 1, found);
+      });
+    }
+    if (step.call.args.empty() || step.call.op == kNew) return;
+    // Failing to find something changes nothing about it.
+    if (!find(step.seen, "error")) add(runs_[to_json(step.call.args[0])], branches, found);
+  }
+
+ private:
+  using Runs = std::array<std::pair<uint64_t, uint64_t>, 3>;  // what was done and how often; the last first
+
+  static void add(Runs& runs, uint64_t what, std::vector<uint64_t>& found) {
+    if (runs[0].first != what) runs = {{{what, 0}, runs[0], runs[1]}};
+    runs[0].second = std::min<uint64_t>(runs[0].second + 1, 5);
+    uint64_t history = 0;
+    for (const auto& [done, times] : runs) found.push_back(history = mixed(mixed(history, done), times));
+  }
+
+  std::unordered_map<std::string, Runs> runs_;
+};
+
 }  // namespace
 
 std::string message_head(std::string_view message) {
@@ -159,7 +188,7 @@ void FeatureFinder::add_combinations(const Step& step, std::vector<uint64_t> beh
   std::ranges::sort(ranked);
   // Those of one count have most likely always run together, and so are one branch.
   ranked.erase(std::ranges::unique(ranked, {}, &std::pair<uint32_t, uint64_t>::first).begin(), ranked.end());
-  ranked.resize(std::min(ranked.size(), step.call.on ? 2 : kRarestPaired));
+  ranked.resize(std::min(ranked.size(), step.call.on ? 1 : kRarestPaired));
 
   std::vector<uint64_t>& traits = behaviours;
   traits.clear();
@@ -178,8 +207,8 @@ void FeatureFinder::add_combinations(const Step& step, std::vector<uint64_t> beh
 Features FeatureFinder::features_of(const Example& example, const StepCoverage& coverage) {
   Features features;
   uint32_t rarest = UINT32_MAX;
-  // What the trace last did with each first argument, which is often a key.
-  std::unordered_map<uint64_t, std::array<uint64_t, 2>> histories;
+  Histories histories;
+  uint64_t last_branches = 0;
   for (size_t i = 0; i < example.steps.size(); ++i) {
     const Step& step = example.steps[i];
     std::vector<uint64_t> behaviours = i < coverage.size() ? coverage[i] : std::vector<uint64_t>();
@@ -193,22 +222,20 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
     // A call that raises in the end hides what its branches did, so it must not stand for one that returns.
     for (size_t k = 0; k < pieces && find(step.seen, "error"); ++k) behaviours[k] = ~behaviours[k] << 1;
     without_repeats(behaviours);
+    uint64_t branches = 0;
+    for (const uint64_t behaviour : behaviours) branches += is_near_miss(behaviour) ? 0 : mixed(behaviour, 0);
     uint32_t rarity = UINT32_MAX;
     for (size_t k = 0; example.trace && k < behaviours.size(); ++k)
       rarity = std::min(rarity, times_seen_[behaviours[k]]);
     if (i > 0 && rarity < rarest) std::tie(rarest, features.rarest_step) = std::pair(rarity, i);
     features.behaviours.insert(features.behaviours.end(), behaviours.begin(), behaviours.end());
     add_combinations(step, std::move(behaviours), features.combinations);
-    if (i > 0) features.combinations.push_back(mixed(features.paths[i - 1], path));
-    if (example.trace && !step.call.args.empty()) {
-      auto& [earlier, last] = histories[hash_of(to_json(step.call.args[0]))];
-      features.combinations.insert(features.combinations.end(),
-                                   {mixed(last, path) + 1, mixed(mixed(earlier, last), path)});
-      earlier = std::exchange(last, path);
-    }
+    if (i > 0) features.combinations.push_back(mixed(last_branches, branches));
+    if (example.trace) histories.add(step, last_branches = branches, features.combinations);
     features.paths.push_back(path);
   }
   if (example.trace) without_repeats(features.behaviours);
+  if (example.trace) without_repeats(features.combinations);
   return features;
 }
 

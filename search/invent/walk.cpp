@@ -109,23 +109,26 @@ class TraceWalk {
   void extend(size_t length, bool to_the_end) {
     std::vector<const std::vector<const Call*>*> all;
     std::vector<const std::vector<const Call*>*> favoured;
-    const bool by_use = random_.chance(40);
+    const size_t mix = random_.below(3);
     for (const auto& [name, calls] : inventor_.calls_) {
-      const Call& call = *calls[0];
-      if (call.op == kNew) continue;
+      if (calls[0]->op == kNew) continue;
       all.push_back(&calls);
       const size_t weight = random_.pick(std::array<size_t, 8>{0, 0, 0, 1, 1, 4, 4, 8});
-
-      // What the tests call most is what a trace mostly consists of.
-      const size_t usual = by_use ? calls.size() * calls.size() : 0;
-      favoured.insert(favoured.end(),
-                      std::min<size_t>(usual, 64) + (inventor_.shape(call).args.empty() ? (weight + 1) / 2 : weight),
-                      &calls);
+      // What the tests call most is what a real trace mostly consists of.
+      const size_t usual = mix > 0 ? std::min<size_t>(calls.size() * calls.size(), 64) : 0;
+      const size_t own = mix == 2 ? 0 : inventor_.shape(*calls[0]).args.empty() ? (weight + 1) / 2 : weight;
+      favoured.insert(favoured.end(), usual + own, &calls);
     }
     if (all.empty()) return;
+    if (mix == 2) {
+      const std::array few = {random_.pick(favoured), random_.pick(favoured), random_.pick(favoured),
+                              random_.pick(favoured)};
+      favoured.assign(few.begin(), few.end());
+    }
+    const size_t repeating = random_.pick(std::array<size_t, 3>{5, 15, 35});
     for (size_t tries = 0; trace_.steps.size() < length && tries < 2 * length; ++tries) {
-      const std::vector<const Call*>& calls = *random_.pick(favoured.empty() || random_.chance(5) ? all : favoured);
-      if (!add(*random_.pick(calls)) || !random_.chance(12)) continue;
+      const std::vector<const Call*>& calls = *random_.pick(favoured.empty() || random_.chance(3) ? all : favoured);
+      if (!add(*random_.pick(calls)) || !random_.chance(repeating)) continue;
       const bool same = random_.chance(60);
       for (size_t repeats = count(); repeats > 0 && trace_.steps.size() < length; --repeats)
         same ? append(Call(trace_.steps.back().call)) : void(add(*random_.pick(calls)));
@@ -141,6 +144,7 @@ class TraceWalk {
     size_t most = 0;  // distinct values, for Few
     double unit = 1, next = -1;
     List used;
+    Value last;
   };
   using Way = Habit::Way;
 
@@ -166,6 +170,7 @@ class TraceWalk {
 
   void remember(Habit& habit, const Value& value) {
     if (habit.way == Way::Rising || std::ranges::count(habit.used, value) == 0) habit.used.push_back(value);
+    habit.last = value;
     if (!value.is(Kind::String)) mutator_.add_nearby(value);
   }
 
@@ -205,7 +210,8 @@ class TraceWalk {
             ? Way::Free
             : habit.way;
     if (way == Way::Few && !habit.used.empty() && (habit.used.size() >= habit.most || random_.chance(45))) {
-      const Value& earlier = habit.used[random_.below(std::min(habit.used.size(), habit.most))];
+      const bool again = !habit.last.is(Kind::Null) && random_.chance(30);
+      const Value& earlier = again ? habit.last : habit.used[random_.below(std::min(habit.used.size(), habit.most))];
       if (fits(earlier)) leaf = earlier;
     } else if (way == Way::Few) {
       const Value& seen = random_.pick(inventor_.families_[&habit - habits_.data()].seen);
