@@ -20,8 +20,12 @@ constexpr uint64_t kEnoughDifferences = 3000;
 // How many calls a domain is fitted to. These are counts, not times, so that every machine checks the same domain.
 uint64_t usual_calls(const Ground& ground, const Head& head, bool per_call) {
   if (per_call) return 200;
-  if (!ground.traces) return 120'000;
-  return find_subject(head.subjects, ground.subject)->stateful ? 600 : 300'000;  // a process for each trace
+  if (ground.traces && find_subject(head.subjects, ground.subject)->stateful) return 600;  // a process for each trace
+  const auto is_answered = [](const Example& seed) {
+    return std::ranges::any_of(seed.steps, [](const Step& step) { return !step.call.answers.empty(); });
+  };
+  if (std::ranges::any_of(ground.seeds, is_answered)) return 20'000;
+  return ground.traces ? 300'000 : 120'000;
 }
 
 // What became of one domain.

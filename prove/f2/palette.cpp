@@ -89,6 +89,7 @@ List Palette::numbers(const Value& like, const Shape& shape, size_t size, bool w
   }
   if (!is_integer(like)) add(0.5);
   values.insert(values.end(), seen.begin(), seen.end());
+  for (const double number : constants) add(-number);
   return without_repeats(std::move(values));
 }
 
