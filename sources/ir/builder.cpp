@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "sources/grammar.hpp"
 #include "sources/ir/inference.hpp"
 
 namespace understudy::ir {
@@ -14,7 +15,7 @@ Builder::Builder(Inference& inference, Specialised& specialised)
 
 void Builder::build(const Definition& definition, const std::vector<Type>& arguments) {
   node_ = definition.node;
-  front_end_ = front_end_of(sources().file_of(node_));
+  front_end_ = front_end_of(sources().file_of(node_), node_.grammar().name);
   function_.name = definition.name;
   function_.node = node_;
   function_.place = sources().place_of(node_);

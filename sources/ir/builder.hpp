@@ -82,6 +82,8 @@ class Builder {
   Expr call(const Definition& definition, const std::vector<Expr>& arguments);
   // `result` is the declared type, or opaque_type(), or a null type if the result is not used.
   Expr event(Callee callee, const std::vector<Expr>& arguments, const Type& result);
+  // How many have been translated so far, with those of the functions that were called.
+  int events() const { return events_; }
   // The value of a constant outside the function. `value` sees no local name, and may cause no event.
   Expr outer_constant(Node definition, const Yield& value);
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sources/ir/builder.hpp"
+#include "sources/ir/setting.hpp"
 
 namespace understudy::ir {
 namespace {
@@ -9,19 +10,6 @@ namespace {
 using Kind = Statement::Kind;
 
 constexpr size_t kMaxVariables = 200'000;
-
-// Sets a variable until the end of a C++ scope.
-template <typename T>
-class Setting {
- public:
-  Setting(T& variable, T value) : variable_(variable), before_(std::exchange(variable, std::move(value))) {}
-  Setting(const Setting&) = delete;
-  ~Setting() { variable_ = std::move(before_); }
-
- private:
-  T& variable_;
-  T before_;
-};
 
 }  // namespace
 

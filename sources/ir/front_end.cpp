@@ -3,15 +3,20 @@
 #include "bundles/error.hpp"
 #include "sources/grammar.hpp"
 #include "sources/javascript/reader.hpp"
+#include "sources/python/reader.hpp"
+#include "sources/ruby/reader.hpp"
 
 namespace understudy::ir {
 
-const FrontEnd* front_end_of(const fs::path& file) {
+const FrontEnd* front_end_of(const fs::path& file, std::string_view language) {
   static const std::map<std::string_view, const FrontEnd& (*)()> by_grammar = {
       {"javascript", javascript::front_end},
       {"typescript", javascript::front_end},
+      {"python2", python::front_end2},
+      {"python3", python::front_end3},
+      {"ruby", ruby::front_end},
   };
-  const Grammar* grammar = grammar_of(file);
+  const Grammar* grammar = grammar_of(file, language);
   const auto found = by_grammar.find(grammar ? grammar->name : "");
   return found == by_grammar.end() ? nullptr : &found->second();
 }
@@ -20,7 +25,7 @@ Node Sources::root_of(const fs::path& file) {
   const fs::path path = fs::absolute(file).lexically_normal();
   auto found = files_.find(path);
   if (found == files_.end()) {
-    std::optional<SourceFile> source = SourceFile::read(path);
+    std::optional<SourceFile> source = SourceFile::read(path, language_);
     if (!source) fail("{}: the extension names no language whose source can be read", shown(path));
     found = files_.emplace(path, std::move(*source)).first;
   }

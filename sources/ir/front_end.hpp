@@ -2,6 +2,7 @@
 // front_end.cpp. docs/intermediate-form.md says how to write one.
 #pragma once
 
+#include <any>
 #include <map>
 #include <optional>
 #include <string>
@@ -13,17 +14,33 @@ namespace understudy::ir {
 
 class Builder;
 
-// The files that have been read. Their nodes are valid while this lives.
+// The files of one program that have been read: the legacy and the replacement never share one. Their nodes are valid
+// while this lives.
 class Sources {
  public:
+  // `language` is as for grammar_of. Imports are also looked for in `project`.
+  explicit Sources(std::string language = "", fs::path project = fs::current_path())
+      : language_(std::move(language)), project_(std::move(project)) {}
+
   // Throws an Error if it cannot be read, or has no grammar.
   Node root_of(const fs::path& file);
   const fs::path& file_of(Node node) const;
   Place place_of(Node node) const;
   std::vector<fs::path> files() const;
+  const fs::path& project() const { return project_; }
+
+  // What a front end has worked out about a whole file, which is made from its root once.
+  template <typename Index>
+  const Index& index_of(Node root) {
+    std::any& kept = indexes_[file_of(root).native()];
+    return kept.has_value() ? std::any_cast<Index&>(kept) : kept.emplace<Index>(root);
+  }
 
  private:
+  std::string language_;
+  fs::path project_;
   std::map<fs::path, SourceFile> files_;
+  std::map<std::string, std::any> indexes_;
 };
 
 struct Definition {
@@ -50,10 +67,12 @@ struct FrontEnd {
   void (*translate)(Builder& builder, const Definition& definition, const std::vector<Var>& arguments);
   // The language's own words for --types, such as "long". May be null.
   std::optional<Type> (*type_named)(std::string_view word);
+  // The files of the project that a file imports. May be null.
+  std::vector<fs::path> (*imports)(Sources& sources, Node root);
 };
 
 // By its extension; nullptr if there is none.
-const FrontEnd* front_end_of(const fs::path& file);
+const FrontEnd* front_end_of(const fs::path& file, std::string_view language = "");
 
 // What cannot be translated becomes an Unsupported statement, so this throws only if a file cannot be read.
 Translation translate(Sources& sources, const Definition& definition, const std::vector<Type>& arguments);
