@@ -17,6 +17,7 @@ inline constexpr std::array kCommands = {
     CommandEntry{"synthesize", "synthesize", "freeze the corpus into a checksummed bundle"},
     CommandEntry{"verify", "verify", "check a replacement against the bundle"},
     CommandEntry{"prove", "prove", "check a replacement on every input of a stated domain"},
+    CommandEntry{"check", "prove", "hold source code to the contracts, effects and properties in its comments"},
     CommandEntry{"adequacy", "verify", "say how much a passing verify is worth"},
     CommandEntry{"approve", "verify", "waive a difference that is intended"},
     CommandEntry{"diff", "synthesize", "compare two bundles by behaviour"},

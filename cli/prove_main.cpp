@@ -4,6 +4,7 @@
 
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
+#include "cli/prove/check.hpp"
 #include "cli/prove/levels.hpp"
 #include "cli/report_output.hpp"
 #include "cli/shared_options.hpp"
@@ -43,5 +44,5 @@ int main(int argc, char** argv) {
   proving.add(output.options());
   proving.add(project_options(project));
 
-  return run_tool(argc, argv, {proving});
+  return run_tool(argc, argv, {proving, check_command()});
 }

@@ -12,16 +12,13 @@
 #include "reports/writers.hpp"
 
 namespace understudy {
-namespace {
 
-std::string written_as(const std::string& format, const Report& report, bool colour) {
+std::string report_as(const std::string& format, const Report& report, bool colour) {
   if (format == "markdown") return markdown_report(report);
   if (format == "json") return json_report(report, false);
   if (format == "junit") return junit_report(report);
   return format == "html" ? html_report(report) : text_report(report, colour);
 }
-
-}  // namespace
 
 std::vector<Option> ReportOutput::options() {
   std::vector<Option> all = {{.name = "--format",
@@ -62,8 +59,8 @@ int ReportOutput::deliver_aside(const Project& project, std::vector<fs::path> in
   Report report;
   const int status = deliver_result(project, std::move(inputs), [&]() -> Result {
     report = check();
-    return {[&](const std::string& format, bool colour) { return written_as(format, report, colour); },
-            report.verdict(), report.exit_status()};
+    return {[&](const std::string& format, bool colour) { return report_as(format, report, colour); }, report.verdict(),
+            report.exit_status()};
   });
   if (!counterexamples_.empty()) write_counterexamples(report);
   return status;

@@ -11,6 +11,9 @@
 
 namespace understudy {
 
+// In one of the formats that every checking command has.
+std::string report_as(const std::string& format, const Report& report, bool colour);
+
 class ReportOutput {
  public:
   ReportOutput() = default;

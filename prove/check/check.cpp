@@ -1,0 +1,115 @@
+#include "prove/check/check.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "bundles/error.hpp"
+#include "bundles/parallel.hpp"
+#include "bundles/text.hpp"
+
+namespace understudy {
+namespace {
+
+using Severity = Diagnostic::Severity;
+
+std::vector<Checker> checkers() { return {}; }
+
+// Of several Errors, the first item's is thrown, whichever thread met it.
+void run_all(size_t items, const CheckOptions& options, const std::function<void(size_t)>& work) {
+  std::vector<std::exception_ptr> errors(items);
+  for_each_in_parallel(items, options.jobs.value_or(core_count()), [&](size_t item, size_t) {
+    try {
+      work(item);
+    } catch (const Error&) {
+      errors[item] = std::current_exception();
+    }
+  });
+  for (const std::exception_ptr& error : errors) {
+    if (error) std::rethrow_exception(error);
+  }
+}
+
+std::vector<CheckedFile> read_all(const std::vector<fs::path>& paths, const CheckOptions& options) {
+  std::vector<std::optional<CheckedFile>> read(paths.size());
+  run_all(paths.size(), options, [&](size_t i) {
+    const std::optional<SourceFile> source = SourceFile::read(paths[i]);
+    if (!source) fail("{}: `check` reads TypeScript, JavaScript, Python, Ruby, C and Java", shown(paths[i]));
+    read[i] = {paths[i], *source, directives_in(*source, paths[i])};
+  });
+  std::vector<CheckedFile> files;
+  for (std::optional<CheckedFile>& file : read) {
+    if (file) files.push_back(std::move(*file));
+  }
+  return files;
+}
+
+Difference difference_of(const Diagnostic& diagnostic) {
+  const Remark& remark = diagnostic.remark;
+  std::vector<std::string> lines = {remark_text(remark)};
+  for (const Remark& step : diagnostic.steps) lines.push_back(remark_text(step));
+  return {.at = fmt::format("{}:{}:{}", shown(remark.file), remark.line, remark.column),
+          .input = Record{{"args", List{}}},
+          .legacy = Record{{"contract", diagnostic.rule}},
+          .replacement = Record{{"violation", remark.message}},
+          .from = fmt::format("static:{}:{}", shown(remark.file), remark.line),
+          .hint = joined(lines, "\n")};
+}
+
+void conclude(Judgement& judgement) {
+  Check& check = judgement.check;
+  const bool has_differences = !check.differences.empty();
+  std::vector<std::string> reasons;
+  for (const Diagnostic& diagnostic : judgement.diagnostics) {
+    if (diagnostic.severity == Severity::Unproved) reasons.push_back(remark_text(diagnostic.remark));
+    if (diagnostic.severity == Severity::Violated && !has_differences)
+      check.differences.push_back(difference_of(diagnostic));
+  }
+  if (!check.reason && !reasons.empty()) check.reason = joined(reasons, "\n");
+  if (check.verdict() == Verdict::Inconclusive && reasons.empty()) {
+    const std::string why = check.name + ": " + check.reason.value_or("nothing was checked");
+    judgement.diagnostics.push_back({Severity::Unproved, check.runner, {judgement.file, 1, 1, why}});
+  }
+  set(check.scope, "file", shown(judgement.file));
+}
+
+}  // namespace
+
+CheckResult check_files(const std::vector<fs::path>& paths, const CheckOptions& options) {
+  const std::vector<CheckedFile> files = read_all(paths, options);
+  std::vector<CheckJob> jobs;
+  for (const Checker checker : checkers()) std::ranges::move(checker(files, options), std::back_inserter(jobs));
+  std::vector<std::vector<Judgement>> found(jobs.size());
+  run_all(jobs.size(), options, [&](size_t i) { found[i] = jobs[i](); });
+
+  CheckResult result;
+  std::set<std::string> checked;
+  std::map<std::string, int> namesakes;
+  for (std::vector<Judgement>& judgements : found) {
+    for (Judgement& judgement : judgements) {
+      if (Check& check = judgement.check; !check.name.empty()) {
+        conclude(judgement);
+        checked.insert(judgement.file.native());
+        const int count = ++namesakes[check.runner + " " + check.name];
+        if (count > 1) check.name += fmt::format(" #{}", count);
+        result.report.checks.push_back(std::move(check));
+      }
+      std::ranges::move(judgement.diagnostics, std::back_inserter(result.diagnostics));
+    }
+  }
+  for (const fs::path& path : paths) {
+    if (checked.contains(path.native())) continue;
+    result.report.checks.push_back({.name = shown(path),
+                                    .level = "f4",
+                                    .runner = "check",
+                                    .reason = "nothing is declared here; add a contract or an effect, or use --infer",
+                                    .skipped = true});
+  }
+  std::ranges::stable_sort(result.diagnostics, {}, [](const Diagnostic& diagnostic) {
+    return std::tie(diagnostic.remark.file.native(), diagnostic.remark.line, diagnostic.remark.column);
+  });
+  return result;
+}
+
+}  // namespace understudy

@@ -1,0 +1,129 @@
+#include "sources/directives.hpp"
+
+#include <algorithm>
+
+#include "bundles/error.hpp"
+#include "bundles/text.hpp"
+
+namespace understudy {
+namespace {
+
+constexpr std::string_view kUneffect = "uneffect:";
+
+const std::vector<std::string>& names_of(bool uneffect) {
+  static const std::vector<std::string> line = split(
+      "requires ensures invariant decreases done_with type verify pure extern assert assume ghost havoc skip contract "
+      "backend safe-slice autohavoc declare-type",
+      ' ');
+  static const std::vector<std::string> block =
+      split("effect module_effect requires ensures loop_invariant state init action action_when always", ' ');
+  return uneffect ? block : line;
+}
+
+bool is_known(const Directive& directive) {
+  return std::ranges::count(names_of(directive.uneffect), directive.name) > 0;
+}
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+// Without its delimiters, or the star that starts a line.
+std::string block_text(std::string_view inside) {
+  if (inside.ends_with("*/")) inside.remove_suffix(2);
+  std::vector<std::string> lines;
+  while (!inside.empty()) {
+    std::string_view line = trimmed(take_line(inside));
+    take_prefix(line, "*");
+    lines.emplace_back(trimmed(line));
+  }
+  return joined(lines, " ");
+}
+
+class Collector {
+ public:
+  Collector(Node root, const fs::path& path)
+      : path_(path), text_(root.text().data() - root.begin(), root.end()), root_(root) {}
+
+  std::vector<Directive> all() && {
+    if (text_.find('@') == std::string_view::npos && text_.find(kUneffect) == std::string_view::npos) return {};
+    visit(root_);
+    take_tail();
+    return std::move(found_);
+  }
+
+ private:
+  void visit(Node node) {
+    const std::vector<Node> tokens = node.tokens();
+    if (tokens.empty() && node != root_) read_to_ = std::max(read_to_, node.end());
+    for (const Node token : tokens) {
+      if (token.begin() > read_to_) {
+        for (const Comment& comment : token.comments()) add(comment, node, token);
+        read_to_ = token.begin();
+      }
+      visit(token);
+    }
+  }
+
+  // After the last token there are only comments.
+  void take_tail() {
+    for (size_t at = read_to_; (at = text_.find_first_not_of(" \t\r\n", at)) != std::string_view::npos;) {
+      const bool block = text_.substr(at).starts_with("/*");
+      const size_t close = std::min(text_.find(block ? "*/" : "\n", at), text_.size()) + (block ? 2 : 0);
+      const auto line = 1 + std::ranges::count(text_.substr(0, at), '\n');
+      add({text_.substr(at, close - at), static_cast<int>(line)}, root_, {});
+      at = close;
+    }
+  }
+
+  void add(const Comment& comment, Node within, Node next) {
+    const size_t offset = comment.text.data() - text_.data();
+    std::optional<Directive> directive = directive_of(comment);
+    if (!directive || offset < read_to_) return;
+    directive->column = offset == 0 ? 1 : static_cast<int>(offset - text_.rfind('\n', offset - 1));
+    directive->within = within;
+    directive->next = next;
+    if (!is_known(*directive)) {
+      fail("{}:{}:{}: there is no directive \"{}\"{}", shown(path_), directive->line, directive->column,
+           directive->name, suggestion(directive->name, names_of(directive->uneffect)));
+    }
+    found_.push_back(std::move(*directive));
+  }
+
+  const fs::path& path_;
+  std::string_view text_;
+  Node root_;
+  size_t read_to_ = 0;
+  std::vector<Directive> found_;
+};
+
+}  // namespace
+
+std::optional<Directive> directive_of(const Comment& comment) {
+  std::string_view text = comment.text;
+  const bool block = take_prefix(text, "/*");
+  if (!block && !take_prefix(text, "//") && !take_prefix(text, "#")) return std::nullopt;
+  const std::string inside = block ? block_text(text) : std::string(text);
+  text = inside;
+  Directive directive{.line = comment.line};
+  const bool marked = !block && take_prefix(text, "@");
+  const bool spaced = text.starts_with(' ') || text.starts_with('\t');
+  text = trimmed(text);
+  directive.uneffect = !marked && take_prefix(text, kUneffect);
+  if (!marked && !directive.uneffect) return std::nullopt;
+  text = trimmed(text);
+  directive.name = text.substr(0, text.find_first_of(" \t(=!\\"));
+  directive.text = trimmed(text.substr(directive.name.size()));
+  // Other tools write `//@ts-ignore` and `//@ sourceURL=`, and `#@cached` is a decorator that was switched off.
+  const bool foreign = !spaced || is_among(directive.name, {"sourceMappingURL", "sourceURL"});
+  if (marked && foreign && !is_known(directive)) return std::nullopt;
+  return directive;
+}
+
+std::vector<Directive> directives_in(const SourceFile& source, const fs::path& path) {
+  return Collector(source.root(), path).all();
+}
+
+}  // namespace understudy
