@@ -4,16 +4,19 @@
 import argparse
 import importlib
 import json
+import os
 import random
 import re
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 from typing import Any, Dict, List, Tuple
 
 from machines import Table, random_table, shortest_difference, source_of, with_fault
 from timing import ENVIRONMENT, UNDERSTUDY, heading, measure, row
+
+# Whether the model is right, the calls that it took, and the seconds by the clock and of CPU.
+Learned = Tuple[bool, int, float, float]
 
 BOUNDARY = "legacy: {require: [legacy.py]}\ndriver: [python3, drive.py]\nsubjects: {Machine: {target: Machine}}\n"
 LRU_BOUNDARY = """legacy: {require: [old.js]}
@@ -37,9 +40,14 @@ def understudy(folder: Path, *words: object) -> str:
     return done.stdout
 
 
+def since(began: os.times_result) -> Tuple[float, float]:
+    now = os.times()
+    return now.elapsed - began.elapsed, sum(now[:4]) - sum(began[:4])
+
+
 def table_in(path: Path) -> Table:
     machine = json.loads(path.read_text())
-    states = sorted(machine["transitions"], key=lambda state: state != machine["initial"])
+    states = [machine["initial"], *(state for state in machine["transitions"] if state != machine["initial"])]
     return [{re.sub(r"\W+", "_", name).lower(): (output, states.index(target))
              for name, (output, target) in machine["transitions"][state].items()} for state in states]
 
@@ -56,18 +64,18 @@ def learned_table(folder: Path) -> Tuple[Table, bool]:
             for pairs in rows if exact], exact
 
 
-def learn(folder: Path, table: Table, *options: object) -> Tuple[bool, int, float]:
-    """Whether `record` got it right, the calls that learning made, and the seconds that all of `record` took."""
+def learn(folder: Path, table: Table, *options: object) -> Learned:
+    """The calls are those of learning, and the times those of all of `record`."""
     (folder / ".understudy").mkdir(exist_ok=True)
     (folder / ".understudy/boundary.yml").write_text(BOUNDARY)
     (folder / "legacy.py").write_text(source_of(table))
     (folder / "drive.py").write_text(f"from legacy import Machine\nMachine().{next(iter(table[0]))}()\n")
-    began = time.perf_counter()
+    began = os.times()
     said = understudy(folder, "record", *options)
-    seconds = time.perf_counter() - began
+    seconds = since(began)
     learned, exact = learned_table(folder)
     calls = int(re.findall(r"Learned .* from ([\d,]+) call", said)[0].replace(",", ""))
-    return exact and shortest_difference(table, learned) is None, calls, seconds
+    return (exact and shortest_difference(table, learned) is None, calls, *seconds)
 
 
 def faults_found(folder: Path, table: Table, count: int) -> Tuple[int, int]:
@@ -84,7 +92,7 @@ def faults_found(folder: Path, table: Table, count: int) -> Tuple[int, int]:
     return found, shortest
 
 
-def learn_with_peer(table: Table, seed: int) -> Tuple[bool, int, float]:
+def learn_with_peer(table: Table, seed: int) -> Learned:
     """AALpy's L# with ADS and 100,000 random Wp tests a round, on the same class in its own process."""
     aalpy: Any = importlib.import_module("aalpy")
     names: Dict[str, Any] = {}
@@ -94,19 +102,20 @@ def learn_with_peer(table: Table, seed: int) -> Tuple[bool, int, float]:
         "post": lambda self: None,
         "step": lambda self, op: getattr(self.machine, op)()})()
     random.seed(seed)
-    began = time.perf_counter()
+    began = os.times()
     oracle = aalpy.RandomWpMethodEqOracle(list(table[0]), system, num_tests=100_000)
     model, facts = aalpy.run_Lsharp(list(table[0]), system, oracle, "mealy", print_level=0, return_data=True)
-    seconds = time.perf_counter() - began
+    seconds = since(began)
     states = sorted(model.states, key=lambda state: state is not model.initial_state)
     learned = [{op: (state.output_fun[op], states.index(state.transitions[op])) for op in table[0]} for state in states]
-    return shortest_difference(table, learned) is None, facts["steps_learning"] + facts["steps_eq_oracle"], seconds
+    calls = facts["steps_learning"] + facts["steps_eq_oracle"]
+    return (shortest_difference(table, learned) is None, calls, *seconds)
 
 
-def summary(runs: List[Tuple[bool, int, float]]) -> List[str]:
-    right, calls, seconds = zip(*runs)
+def summary(runs: List[Learned]) -> List[str]:
+    right, calls, seconds, cpu_seconds = zip(*runs)
     return [f"{sum(right)} of {len(runs)}", f"{sum(calls) // len(runs):,}", f"{max(calls):,}",
-            f"{sum(seconds) / len(runs):.1f} s"]
+            f"{sum(seconds) / len(runs):.1f} s", f"{sum(cpu_seconds) / len(runs):.1f} s"]
 
 
 def try_lru_cache(folder: Path) -> None:
@@ -140,9 +149,10 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        heading("Machine", "States", "Right", "Mean calls", "Most calls", "Time", "`verify`", "Faults found",
-                "By a shortest sequence")
-        jobs = [(path.stem, table_in(path), options.seeds, []) for path in options.files]
+        heading("Machine", "States", "Right", "Mean calls", "Most calls", "Time", "CPU", "`verify`",
+                "Faults found", "By a shortest sequence")
+        jobs: List[Tuple[str, Table, int, List[str]]] = [
+            (path.stem, table_in(path), options.seeds, []) for path in options.files]
         if options.large:
             jobs.append(("random, `--budget 60`", random_table(1000, 2, 2, random.Random(1)), 1, ["--budget", "60"]))
         for name, table, seeds, flags in jobs:

@@ -120,6 +120,7 @@ class Recording {
     Explored explored;
     if (options_.explore > 0) {
       explored = explore(grounds, legacy_, head, options_.run, Seconds(options_.explore), found, gaps_);
+      head.gaps = gaps_.sorted();
       Learning learning = learn_models(grounds, legacy_, head, options_, gaps_);
       head.models = std::move(learning.models);
       exploring = learning.summary;

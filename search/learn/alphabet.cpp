@@ -151,6 +151,15 @@ void Alphabet::stop_clock() {
   for (Call* call : all) call->reads = reads;
 }
 
+std::optional<Alphabet> Alphabet::narrowed() const {
+  Alphabet narrow{subject, construction};
+  std::map<std::string, size_t> counts;
+  std::ranges::copy_if(calls, std::back_inserter(narrow.calls),
+                       [&](const Call& call) { return ++counts[call.op] <= 2; });
+  if (counts.size() == 1 || narrow.calls.size() == calls.size()) return std::nullopt;
+  return narrow;
+}
+
 std::optional<Alphabet> alphabet_of(const Ground& ground, const Head& head, bool signatures) {
   const Subject& subject = *find_subject(head.subjects, ground.subject);
   Alphabet alphabet{subject.name, subject.stateful ? std::nullopt : construction_in(ground)};
@@ -177,12 +186,9 @@ std::optional<Alphabet> alphabet_of(const Ground& ground, const Head& head, bool
     std::vector<Call> calls;
     if (const auto own = recorded.find(operation.name); own != recorded.end()) {
       calls = calls_on_keys(subject, recorded, own->second, three ? 4 : 3);
-      // One that takes a word, and is all that takes anything, is how the subject gets its events.
-      const List& args = own->second[0].args;
-      const bool dispatches = with_arguments == 1 && args.size() == 1 && type_name(args[0]) != "int";
-      const size_t room = dispatches && recorded.size() == 1
-                              ? kCallsOfDispatcher
-                              : std::max(kFewCalls, kCallsWithArguments / std::max<size_t>(with_arguments, 1));
+      // If it alone takes anything, it may well be how the subject gets its events.
+      const size_t room =
+          with_arguments <= 1 ? kCallsOfDispatcher : std::max(kFewCalls, kCallsWithArguments / with_arguments);
       if (calls.empty()) calls.assign(own->second.begin(), own->second.begin() + std::min(room, own->second.size()));
     } else if (signatures && operation.name != kNew && operation.parameters.empty()) {
       calls.push_back({subject.name, operation.name});

@@ -28,6 +28,8 @@ struct Alphabet {
   std::string labels(const Word& word) const;
   // From now on every call is made at one fixed time.
   void stop_clock();
+  // With two calls of each operation. Nothing if that is no fewer, or if one operation is all there is.
+  std::optional<Alphabet> narrowed() const;
 };
 
 // From the ground's recorded traces. With `signatures`, the head's parameters are known to be right, so an operation

@@ -13,7 +13,7 @@ constexpr size_t kCounterexamplesKept = 6;
 // The calls that random tests make on a guess.
 constexpr size_t kProbingForTransition = 1000;
 constexpr size_t kLeastProbing = 20'000;
-constexpr size_t kMostProbing = 500'000;
+constexpr size_t kMostProbing = 300'000;
 constexpr size_t kWalks = 150;
 constexpr size_t kMostExtraStates = 3;
 // What a complete suite may cost: for the first extra state, and for further ones.
@@ -42,9 +42,7 @@ class Course {
       const Tests tests(*guess);
       if (!survives_probes(*guess, tests)) continue;
       learned.suite = {extra_states(tests), lesson_.dear ? 0 : kWalks, lesson_.seed};
-      size_t batches = 0;
       const auto take = [&](std::vector<Word>& words) {
-        if (++batches == 2 && lesson_.nearly_done) lesson_.nearly_done();
         learned.digest = digest_with(learned.digest, words);
         return passes(*guess, std::move(words));
       };
@@ -91,6 +89,7 @@ class Course {
       for (size_t i = 0; lesson_.dear && i < 20 * words.size(); ++i) words[i % words.size()] += tests.probe(random_);
       for (const Word& word : words) calls += word.size();
       if (!passes(guess, std::move(words))) return false;
+      if (calls >= kLeastProbing && lesson_.promising) lesson_.promising();
     }
     return true;
   }

@@ -19,8 +19,8 @@ struct Lesson {
   std::vector<Word> seeds;             // asked first
   // Whether a guess is known to be right, and needs no tests.
   std::function<bool(const Machine&)> is_right;
-  // Told when only the last suite stands between a guess and the end.
-  std::function<void()> nearly_done;
+  // Told when a guess has stood up to many tests, as those about a program that is not finite seldom do.
+  std::function<void()> promising;
 };
 
 struct Learned {

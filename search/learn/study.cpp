@@ -1,13 +1,13 @@
 #include "search/learn/study.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "bundles/json.hpp"
 #include "bundles/secrets.hpp"
 #include "bundles/text.hpp"
 #include "reports/notation.hpp"
 #include "search/guide/features.hpp"
+#include "search/learn/fit.hpp"
 
 namespace understudy {
 namespace {
@@ -16,36 +16,10 @@ constexpr size_t kStates = 200;
 constexpr size_t kDearStates = 6;
 constexpr double kMostStates = 4000;
 constexpr size_t kMostAttempts = 12;
-// What a model may take of a bundle.
-constexpr size_t kBytesOfMachine = 400'000;
-constexpr size_t kBytesOfTraces = 100'000;
+constexpr size_t kRechecks = 2;
 constexpr size_t kDearTraces = 16;
 
 struct ReadsClock : std::exception {};
-
-// Adds to `known`, and returns about how many bytes the results that it lacked take.
-size_t new_bytes(const Outputs& outputs, const std::vector<Observation>& results, std::set<Output>& known) {
-  size_t bytes = 0;
-  for (const Output output : outputs)
-    bytes += known.insert(output).second ? to_json(results[output]).size() * 5 / 4 + 10 : 0;
-  return bytes;
-}
-
-// A machine whose results would swell the bundle keeps only its first states.
-void fit(Learned& learned, const std::vector<Observation>& results) {
-  Machine& machine = learned.machine;
-  std::set<Output> known;
-  size_t kept = 0;
-  for (size_t bytes = 0; kept < machine.size() && bytes <= kBytesOfMachine; ++kept) {
-    for (size_t input = 0; input < machine.inputs; ++input)
-      bytes += new_bytes({machine.at(kept, input).output}, results, known);
-  }
-  if (kept == machine.size()) return;
-  learned.end = Learned::End::Size;
-  for (Transition& transition : machine.transitions)
-    transition.next = transition.next < kept ? transition.next : kNowhere;
-  machine = in_order(machine);
-}
 
 }  // namespace
 
@@ -165,20 +139,14 @@ void Study::settle_traces(Learned& learned) {
   }
   examinee_->deadline = after(Seconds(2));
   const std::vector<Outputs> walked = examinee_->run(words);
+  if (examinee_->breakdown) throw Breakdown(*examinee_->breakdown);
   for (size_t i = words.size(); i-- > 0;) learned.traces.insert(learned.traces.begin(), {words[i], walked[i]});
 
-  std::vector<Trace> kept;
-  std::set<Output> known;
-  size_t bytes = 0;
+  std::vector<Trace> kept = fitting(learned.traces, examinee_->results);
+  if (dear) kept.resize(std::min(kept.size(), kDearTraces));
   words.clear();
-  for (auto& [word, outputs] : learned.traces) {
-    outputs.resize(std::min(outputs.size(), outputs.find(kUnjudged)));
-    size_t steps = 0;
-    for (; steps < outputs.size() && bytes < kBytesOfTraces; ++steps)
-      bytes += 8 + new_bytes({outputs[steps]}, examinee_->results, known);
-    if (steps > 0 && !(dear && kept.size() == kDearTraces))
-      kept.push_back({words.emplace_back(word.substr(0, steps)), outputs.substr(0, steps)});
-  }
+  for (const Trace& trace : kept) words.push_back(trace.word);
+  examinee_->restart();
   examinee_->deadline = after(Seconds(3));
   const std::vector<Outputs> again = examinee_->run(words);
   if (examinee_->breakdown) throw Breakdown(*examinee_->breakdown);
@@ -191,14 +159,32 @@ void Study::settle_traces(Learned& learned) {
   }
 }
 
+// What is the same throughout one process, such as an address or a hash order, may differ in the next.
+void Study::recheck(const Machine& machine) {
+  std::vector<Word> words;
+  for (const Word& access : access_words(machine)) {
+    for (Input input = 0; input < machine.inputs; ++input) words.push_back(access + input);
+  }
+  Tree tree(machine.inputs);
+  for (const Word& word : words) tree.add(word, machine.run(word));
+  examinee_->deadline = Clock::time_point::max();
+  for (size_t round = 0; round < kRechecks && alphabet_.construction; ++round) {
+    examinee_->restart();
+    const std::vector<Outputs> again = examinee_->ask(words);
+    for (size_t i = 0; i < words.size(); ++i) tree.add(words[i], again[i]);
+  }
+}
+
 std::optional<Model> Study::attempt(Lesson lesson, Clock::time_point deadline, Seconds grace) {
   examinee_ = std::make_unique<Examinee>(legacy_, translator_, alphabet_, options_.jobs, patience_with(legacy_));
   examinee_->screen = std::bind_front(&Study::is_behaviour, this);
   examinee_->deadline = deadline;
-  lesson.nearly_done = [&] { examinee_->deadline = deadline + std::chrono::duration_cast<Clock::duration>(grace); };
+  lesson.promising = [&] { examinee_->deadline = deadline + std::chrono::duration_cast<Clock::duration>(grace); };
   std::ranges::move(recorded_words(), std::back_inserter(lesson.seeds));
   Learned learned = understudy::learn(*examinee_, lesson);
+  too_many_states_ = learned.end == Learned::End::States;
   try {
+    if (learned.end == Learned::End::Exact) recheck(learned.machine);
     if (learned.end != Learned::End::Contradiction) fit(learned, examinee_->results);
     if (learned.end != Learned::End::Contradiction && learned.end != Learned::End::Exact) settle_traces(learned);
   } catch (const Contradiction& found) {
@@ -230,42 +216,82 @@ std::optional<Model> Study::attempt(Lesson lesson, Clock::time_point deadline, S
   return model;
 }
 
-std::optional<Model> Study::learn(Seconds time, std::optional<size_t> extra_states, const Model* earlier) {
+// Starts again whenever the alphabet has to change.
+std::optional<Model> Study::persist(const Lesson& terms, Seconds time) {
   const std::string& subject = ground_.subject;
-  const std::optional<Alphabet> alphabet =
-      earlier ? earlier->alphabet : alphabet_of(ground_, head_, legacy_.has_shim());
-  std::string obstacle = alphabet ? "" : "no object of it was recorded with calls that need no other object";
-  if (alphabet) alphabet_ = *alphabet;
-  for (const Route& route : translator_.routes()) {
-    if (route.subject->name == subject && route.how.has_placeholders())
-      obstacle = "its results hold placeholders, which no fixed call can pass back";
-  }
   const Clock::time_point deadline = after(time);
-  for (size_t attempts = 1; obstacle.empty(); ++attempts) {
-    Lesson lesson = lesson_for(alphabet_, options_);
-    lesson.extra_states = extra_states;
-    if (earlier && earlier->exact() && attempts == 1) {
-      lesson.most_states = std::max(lesson.most_states, 2 * earlier->machine.size());
-      lesson.seeds = Tests(earlier->machine).cover();
-    }
+  for (size_t attempts = 1;; ++attempts) {
+    Lesson lesson = terms;
+    if (lesson.inputs != alphabet_.calls.size()) lesson.seeds.clear();
+    lesson.inputs = alphabet_.calls.size();
     try {
-      return attempt(std::move(lesson), deadline, options_.budget ? Seconds(0) : time);
+      return attempt(std::move(lesson), deadline, options_.budget ? Seconds(0) : 2 * time);
     } catch (const ReadsClock&) {
       alphabet_.stop_clock();
     } catch (const Breakdown& broken) {
-      const std::string what = broken.seen[0].value.is(Kind::String) ? split(broken.seen[0].value.string(), ';')[0]
-                                                                     : outcome_notation(broken.seen, 200);
+      const Value& how = broken.seen[0].value;
+      const std::string what = how.is(Kind::String) ? split(how.string(), ';')[0] : outcome_notation(broken.seen, 200);
       const std::string op = alphabet_.calls[broken.word.back()].op;
-      if (!broken.constructing)
-        note(kUnmodelled, subject + "." + op,
+      if (!broken.constructing) {
+        note(kUnmodelled, fmt::format("{}.{}", subject, op),
              fmt::format("the model leaves it out, since on {} the legacy {}", alphabet_.labels(broken.word), what));
+      }
       std::erase_if(alphabet_.calls, [&](const Call& call) { return call.op == op; });
-      if (broken.constructing || alphabet_.calls.empty() || attempts >= kMostAttempts || Clock::now() > deadline)
-        obstacle = "in the sandbox the legacy " + what;
+      if (broken.constructing || alphabet_.calls.empty() || attempts >= kMostAttempts || Clock::now() > deadline) {
+        note(kNoModel, subject, "it has no model, since in the sandbox the legacy " + what);
+        return std::nullopt;
+      }
     }
   }
-  note(kNoModel, subject, "it has no model, since " + obstacle);
-  return std::nullopt;
+}
+
+std::optional<Model> Study::learn(Seconds time, std::optional<size_t> extra_states, const Model* earlier) {
+  const std::string& subject = ground_.subject;
+  const auto give_up = [&](const std::string& cause) {
+    note(kNoModel, subject, "it has no model, since " + cause);
+    return std::nullopt;
+  };
+  const std::optional<Alphabet> alphabet =
+      earlier ? earlier->alphabet : alphabet_of(ground_, head_, legacy_.has_shim());
+  if (!alphabet) return give_up("no object of it was recorded with calls that need no other object");
+  for (const Route& route : translator_.routes()) {
+    if (route.subject->name == subject && route.how.has_placeholders())
+      return give_up("its results hold placeholders, which no fixed call can pass back");
+  }
+  alphabet_ = *alphabet;
+  Lesson terms = lesson_for(alphabet_, options_);
+  terms.extra_states = extra_states;
+  if (earlier && earlier->exact()) {
+    terms.most_states = std::max(terms.most_states, 2 * earlier->machine.size());
+    terms.seeds = Tests(earlier->machine).cover();
+  }
+  std::optional<Model> model = persist(terms, time);
+
+  // A bounded container has few states when it is given few values.
+  const std::optional<Alphabet> narrow = alphabet_.narrowed();
+  if (model && too_many_states_ && narrow && !earlier && !terms.dear) {
+    std::vector<Gap> wide_gaps = gaps;
+    std::unique_ptr<Examinee> wide_examinee = std::move(examinee_);
+    std::erase_if(gaps, [](const Gap& gap) { return gap.kind == kPartialModel; });
+    alphabet_ = *narrow;
+    if (std::optional<Model> small = persist(terms, time / 2); small && small->exact()) {
+      note(kUnmodelled, subject,
+           fmt::format("its model has two calls of each operation, since with more {}", model->limit));
+      model = std::move(small);
+    } else {
+      gaps = std::move(wide_gaps);
+      examinee_ = std::move(wide_examinee);
+      alphabet_ = model->alphabet;
+    }
+  }
+  // Learning may have missed by luck what recording saw.
+  for (const Gap& gap : head_.gaps) {
+    const auto noisy = [&](const Call& call) { return gap.kind == "noise" && call.name() == gap.op; };
+    if (!model || std::ranges::none_of(alphabet_.calls, noisy)) continue;
+    gaps.clear();
+    return give_up(fmt::format("the legacy does not reproduce the results of {}; see the `noise` gap", gap.op));
+  }
+  return model;
 }
 
 bool Study::confirms(const Model& model, const Word& word) {

@@ -50,6 +50,8 @@ class Study {
   uint64_t calls = 0;
 
  private:
+  std::optional<Model> persist(const Lesson& terms, Seconds time);
+  void recheck(const Machine& machine);
   std::optional<Model> attempt(Lesson lesson, Clock::time_point deadline, Seconds grace);
   bool is_behaviour(const Word& word, Observation& seen, const Record& extras);
   std::vector<Word> recorded_words() const;
@@ -65,6 +67,7 @@ class Study {
   Accidents accidents_;
   std::map<std::string, bool> errors_;       // whether each sort is behaviour
   std::map<std::string, std::string> cuts_;  // by operation, why some of its calls are unjudged
+  bool too_many_states_ = false;
   Alphabet alphabet_;
   std::unique_ptr<Examinee> examinee_;
 };

@@ -161,6 +161,18 @@ def test_a_subject_that_is_not_finite_has_a_partial_model_whose_traces_count(pro
     assert proved["scope"]["exact"] is False and proved["scope"]["depth"] > 3
 
 
+def test_a_bounded_container_is_learned_over_fewer_values(project):
+    bounded = STACK.replace("append(item)", "append(item); del self._items[:-3]")
+    said = freeze(project, bounded, "m = Machine()\nfor i in range(9): m.push(i)\nm.pop()")
+    assert "two calls of each" in said and check(project, bounded)["scope"]["legacy_states"] == 15
+
+
+def test_what_differs_only_between_processes_is_no_model(project):
+    legacy = TURNSTILE + "\n    def who(self):\n        import os\n        return os.getpid()\n"
+    project.freeze_python(legacy, "Machine().coin()", SUBJECT)
+    assert "two runs of who() disagree" in project.run("record", "--jobs", 1).stdout
+
+
 def test_nondeterminism_is_reported_with_both_runs(project):
     said = freeze(project, "import random\nclass Machine:\n    def coin(self):\n        return random.choice('HT')\n")
     assert "two runs" in said and 'returns "H"' in said and 'returns "T"' in said
