@@ -57,8 +57,8 @@ class Equivalence {
     Conformance conformance(run_, model);
     conformance.run_evidence();
     if (model.suite && options_.extra_states > model.suite->extra_states)
-      conformance.run_predictions({options_.extra_states.value_or(0), 0, model.suite->seed});
-    auto [learned, obstacle, suspect] = learn_replacement(model, conformance, run_.options, time_);
+      conformance.run_predictions({options_.extra_states.value_or(0), 0, model.suite->seed}, time_);
+    auto [learned, obstacle, suspect] = learn_replacement(model, conformance, run_, time_);
     if (learned)
       suspect =
           shortest_difference(model.machine, learned->machine, std::bind_front(&Conformance::accepts, &conformance));

@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "reports/notation.hpp"
+#include "bundles/secrets.hpp"
 #include "search/learn/study.hpp"
 
 namespace understudy {
@@ -53,11 +53,11 @@ class AsCompared final : public Teacher {
 
 }  // namespace
 
-ReplacementModel learn_replacement(const Model& legacy, Conformance& conformance, const RunOptions& options,
+ReplacementModel learn_replacement(const Model& legacy, Conformance& conformance, const ReplacementRun& run,
                                    Seconds time) {
   Examinee& replacement = conformance.replacement;
   if (conformance.broke_down()) return {.obstacle = "it broke down"};
-  Lesson lesson = lesson_for(legacy.alphabet, options);
+  Lesson lesson = lesson_for(legacy.alphabet, run.options);
   if (legacy.suite) {
     lesson.most_states += legacy.machine.size();
     lesson.extra_states = std::min<size_t>(legacy.suite->extra_states, 1);
@@ -74,8 +74,12 @@ ReplacementModel learn_replacement(const Model& legacy, Conformance& conformance
   replacement.deadline = after(time);
   try {
     Learned learned = learn(teacher, lesson);
-    if (learned.end == Learned::End::Contradiction)
-      return {.obstacle = contradiction_in(learned, legacy.alphabet, replacement.results)};
+    if (learned.end == Learned::End::Contradiction) {
+      std::vector<Observation> shown = replacement.results;
+      for (const auto& [word, outputs] : learned.traces)
+        redact_outputs(shown[outputs.back()], legacy.alphabet.calls[word.back()], run.translator.head(), {});
+      return {.obstacle = contradiction_in(learned, legacy.alphabet, shown)};
+    }
     std::string obstacle = learned.end == Learned::End::Exact ? "" : limit_of(learned);
     return {std::move(learned), std::move(obstacle)};
   } catch (const Breakdown& broken) {

@@ -17,7 +17,7 @@ struct ReplacementModel {
 };
 
 // The conformance has run its suite, which need not run again if the replacement passed it.
-ReplacementModel learn_replacement(const Model& legacy, Conformance& conformance, const RunOptions& options,
+ReplacementModel learn_replacement(const Model& legacy, Conformance& conformance, const ReplacementRun& run,
                                    Seconds time);
 
 }  // namespace understudy

@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::string_view kRunner = "model";
 constexpr size_t kMostSightings = 5000;
+constexpr double kMostCallsInSecond = 2e6;
 constexpr size_t kShorterCrashesSought = 8;
 
 bool comes_first(const Word& a, const Word& b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
@@ -131,6 +132,7 @@ bool Conformance::run_traces(std::vector<Trace> traces, size_t longest, Sighting
     compare(traces[i], answers[i], into);
     finished = finished && answers[i].size() == words[i].size();
   }
+  const bool swamped = model_.exact() && into.size() > kMostSightings;
   if (replacement.breakdown) {
     broke_down_ = true;
     const Value* denial = find(replacement.breakdown->seen, "denied");
@@ -139,10 +141,10 @@ bool Conformance::run_traces(std::vector<Trace> traces, size_t longest, Sighting
                     : "some traces were not run, because the program broke down; fix that first";
   } else if (!finished) {
     doubt_ = "time ran out before every trace was run; give a larger --budget";
-  } else if (into.size() > kMostSightings) {
+  } else if (swamped) {
     doubt_ = fmt::format("the other traces were not run, after {}", counted(kMostSightings, "difference"));
   }
-  return finished && !replacement.breakdown && into.size() <= kMostSightings;
+  return finished && !replacement.breakdown && !swamped;
 }
 
 bool Conformance::run_words(std::vector<Word> words, size_t longest, Sightings& into) {
@@ -187,10 +189,17 @@ void Conformance::run_evidence() {
   }
 }
 
-void Conformance::run_predictions(const Suite& suite) {
+void Conformance::run_predictions(const Suite& suite, Seconds time) {
   if (doubt_ || !differing().empty()) return;
+  const Tests tests(model_.machine);
+  if (const double calls = tests.size(suite.extra_states).calls; calls > time.count() * kMostCallsInSecond) {
+    doubt_ = fmt::format("{} would take about {:.1e} calls; give fewer --extra-states, or a larger --budget",
+                         counted(suite.extra_states, "extra state"), calls);
+    return;
+  }
+  replacement.deadline = after(time);
   const auto take = [&](std::vector<Word>& words) { return run_words(words, SIZE_MAX, guesses_); };
-  if (Tests(model_.machine).generate(suite, take)) extra_states_ = suite.extra_states;
+  if (tests.generate(suite, take)) extra_states_ = suite.extra_states;
 }
 
 bool Conformance::run_word(const Word& word, bool observed) {
@@ -301,11 +310,11 @@ Check Conformance::check() {
         replacement.unexplained;
   }
   if (guess && (open.empty() || guess->legacy.word.size() < open[0].size())) {
-    const std::string parting =
-        fmt::format("after {} the replacement {} where the model {}, but the legacy never ran that",
-                    model_.alphabet.labels(guess->legacy.word),
-                    outcome_notation(replacement.results[guess->replacement.back()], 200),
-                    outcome_notation(model_.results[guess->legacy.outputs.back()], 200));
+    const auto& [word, outputs] = guess->legacy;
+    const Observation& seen = judgement(word.back(), outputs.back(), guess->replacement.back()).seen;
+    const std::string parting = fmt::format(
+        "after {} the replacement {} where the model {}, but the legacy never ran that", model_.alphabet.labels(word),
+        outcome_notation(seen, 200), outcome_notation(model_.results[outputs.back()], 200));
     if (open.empty()) check.reason = parting + "; try it on the legacy, or record with more --extra-states";
     if (!open.empty())
       check.differences[0].hint += (check.differences[0].hint.empty() ? "" : "\n") + ("Sooner still, " + parting);

@@ -21,7 +21,7 @@ class Conformance {
   // Runs all that the legacy ran: the suite, or a partial model's traces.
   void run_evidence();
   // Runs a suite that the legacy did not.
-  void run_predictions(const Suite& suite);
+  void run_predictions(const Suite& suite, Seconds time);
   // Runs one word; `observed` if the legacy was seen to do as the model says. Returns whether its last call differs.
   bool run_word(const Word& word, bool observed);
 

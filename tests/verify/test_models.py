@@ -57,12 +57,21 @@ class Machine:
 """
 USE_CACHE = "m = Machine(2); m.put('a', 1); m.put('b', 2); m.put('c', 3); m.get('a')"
 SUBJECT = "subjects: {Machine: {target: Machine}}\n"
+ONLY_LEARN = ("--explore", 0.001, "--budget", 100)
+DEFAULTS = ("--explore", 10)
 
 
-def freeze(project, legacy, drive="Machine().coin()", boundary=SUBJECT, keep=False):
-    said = project.freeze_python(legacy, drive, boundary, explore=10).stdout
-    if not keep:
-        (project.root / "legacy.py").unlink()
+def write_legacy(project, legacy, drive="Machine().coin()", boundary=SUBJECT):
+    project.write("legacy.py", legacy)
+    project.write("drive.py", "from legacy import *\n" + drive)
+    project.boundary("legacy: {require: [legacy.py]}\ndriver: [python3, drive.py]\n" + boundary)
+
+
+def freeze(project, legacy, drive="Machine().coin()", boundary=SUBJECT, options=ONLY_LEARN):
+    """Records, and deletes the legacy. Returns what `record` said."""
+    write_legacy(project, legacy, drive, boundary)
+    said = project.freeze(*options).stdout
+    (project.root / "legacy.py").unlink()
     return said
 
 
@@ -89,7 +98,7 @@ def jamming(at, how="return 'jammed'"):
 def test_a_machine_is_learned_from_one_call_and_its_faults_are_found_by_shortest_sequences(project):
     rng = random.Random(3)
     table = random_table(12, 4, 2, rng)
-    freeze(project, source_of(table), "Machine().op0()")
+    freeze(project, source_of(table), "Machine().op0()", options=DEFAULTS)
     project.write("new.py", source_of(table))
     project.verify("--require", "new.py")
     scope = prove(project, source_of(table), "--export-lts", "out/lts")["scope"]
@@ -138,19 +147,19 @@ def test_a_prediction_fails_nothing_but_the_living_legacy_does(project):
             def _type(self, key):
                 self._typed += key
                 return self._typed == CODE
-        """ + "".join(f"\n            def {key}(self): return self._type('{key}')" for key in "abcdefgh")
-    project.freeze_python(lock.replace("CODE", "None"), "Machine().a()", SUBJECT)
-    project.run("record", "--extra-states", 0)
-    project.run("synthesize")
-    faulty = lock.replace("CODE", "'hbgcf'")
-    assert ops(prove(project, faulty, "--extra-states", 4, status=1)) == list("hbgcf")
+        """ + "".join(f"\n            def {key}(self): return self._type('{key}')" for key in "abcdef")
+    write_legacy(project, lock.replace("CODE", "None"), "Machine().a()")
+    project.freeze(*ONLY_LEARN, "--extra-states", 0)
+    faulty = lock.replace("CODE", "'fbecd'")
+    assert ops(prove(project, faulty, "--extra-states", 4, status=1)) == list("fbecd")
     (project.root / "legacy.py").unlink()
     check(project, faulty)
     assert "the legacy never ran that" in prove(project, faulty, "--extra-states", 4, status=3)["reason"]
+    assert "fewer --extra-states" in prove(project, faulty, "--extra-states", 8, "--budget", 20, status=3)["reason"]
 
 
 def test_a_subject_that_is_not_finite_has_a_partial_model_whose_traces_count(project):
-    said = freeze(project, STACK, "m = Machine(); m.push(1); m.push(2); m.pop()")
+    said = freeze(project, STACK, "m = Machine(); m.push(1); m.push(2); m.pop()", options=DEFAULTS)
     assert "partial" in said and (project.root / ".understudy/spec_bundle.yml").stat().st_size < 1_500_000
     # The legacy's IndexError is an accident, which a replacement need not share.
     correct = STACK.replace("self._items.pop()", "self._items.pop() if self._items else None")
@@ -163,20 +172,19 @@ def test_a_subject_that_is_not_finite_has_a_partial_model_whose_traces_count(pro
 
 def test_a_bounded_container_is_learned_over_fewer_values(project):
     bounded = STACK.replace("append(item)", "append(item); del self._items[:-3]")
-    said = freeze(project, bounded, "m = Machine()\nfor i in range(9): m.push(i)\nm.pop()")
+    said = freeze(project, bounded, "m = Machine()\nfor i in range(9): m.push(i)\nm.pop()", options=DEFAULTS)
     assert "two calls of each" in said and check(project, bounded)["scope"]["legacy_states"] == 15
 
 
 def test_what_differs_only_between_processes_is_no_model(project):
     legacy = TURNSTILE + "\n    def who(self):\n        import os\n        return os.getpid()\n"
-    project.freeze_python(legacy, "Machine().coin()", SUBJECT)
-    assert "two runs of who() disagree" in project.run("record", "--jobs", 1).stdout
+    assert "two runs of who() disagree" in freeze(project, legacy, options=(*ONLY_LEARN, "--jobs", 1))
 
 
 def test_nondeterminism_is_reported_with_both_runs(project):
-    said = freeze(project, "import random\nclass Machine:\n    def coin(self):\n        return random.choice('HT')\n")
-    assert "two runs" in said and 'returns "H"' in said and 'returns "T"' in said
     same = "import random\nclass Machine:\n    def coin(self):\n        return random.choice('HT')\n"
+    said = freeze(project, same)
+    assert "two runs" in said and 'returns "H"' in said and 'returns "T"' in said
     assert "two runs" in prove(project, same, status=3)["reason"]
 
 
@@ -195,7 +203,8 @@ def test_calls_meet_on_the_same_keys_and_a_waiver_covers_only_its_own_difference
 
 def test_rules_count_and_withdrawing_one_drops_the_model(project):
     stamped = CACHE.replace("return True", "return id(self)")
-    freeze(project, stamped, USE_CACHE, SUBJECT + "compare: [{op: Machine.put, path: return, ignore: true}]")
+    freeze(project, stamped, "m = Machine(1); m.put('a', 1); m.get('b')",
+           SUBJECT + "compare: [{op: Machine.put, path: return, ignore: true}]")
     assert prove(project, CACHE)["scope"]["exact"]
     project.boundary("legacy: {require: [legacy.py]}\n" + SUBJECT)
     project.run("synthesize")
@@ -218,6 +227,7 @@ def test_module_level_state_is_learned(project):
 
 
 def test_without_exploring_there_is_no_model(project):
-    project.freeze_python(TURNSTILE, "Machine().coin()", SUBJECT)
+    write_legacy(project, TURNSTILE)
+    project.freeze("--explore", 0)
     assert "no model" in check(project, TURNSTILE, status=3)["reason"]
     assert prove(project, TURNSTILE)["scope"]["oracle"] == "legacy"
