@@ -95,6 +95,7 @@ def faults_found(folder: Path, table: Table, count: int) -> Tuple[int, int]:
 def learn_with_peer(table: Table, seed: int) -> Learned:
     """AALpy's L# with ADS and 100,000 random Wp tests a round, on the same class in its own process."""
     aalpy: Any = importlib.import_module("aalpy")
+    oracles: Any = importlib.import_module("aalpy.oracles")
     names: Dict[str, Any] = {}
     exec(source_of(table), names)
     system = type("System", (aalpy.SUL,), {
@@ -103,7 +104,7 @@ def learn_with_peer(table: Table, seed: int) -> Learned:
         "step": lambda self, op: getattr(self.machine, op)()})()
     random.seed(seed)
     began = os.times()
-    oracle = aalpy.RandomWpMethodEqOracle(list(table[0]), system, num_tests=100_000)
+    oracle = oracles.RandomWpMethodEqOracle(list(table[0]), system, num_tests=100_000)
     model, facts = aalpy.run_Lsharp(list(table[0]), system, oracle, "mealy", print_level=0, return_data=True)
     seconds = since(began)
     states = sorted(model.states, key=lambda state: state is not model.initial_state)

@@ -18,7 +18,7 @@ void add_examples(const Model& model, const Ground& ground, std::vector<Example>
     for (const Step& step : seed.steps) recorded.insert(step.call.name());
   }
   const std::vector<Word> access = access_words(model.machine);
-  for (Input input = 0; input < model.machine.inputs; ++input) {
+  for (const Input input : each_input(model.machine.inputs)) {
     if (recorded.contains(model.alphabet.calls[input].name())) continue;
     std::set<Output> shown{kUnjudged};
     for (State state = 0; state < model.machine.size() && shown.size() <= kExamplesOfOperation; ++state) {

@@ -44,7 +44,7 @@ bool blurs_results(const Model& model, const Translator& translator) {
 
 void add_scope(Check& check, const Model& model) {
   List alphabet;
-  for (Input input = 0; input < model.machine.inputs; ++input) alphabet.emplace_back(model.alphabet.label(input));
+  for (const Input input : each_input(model.machine.inputs)) alphabet.emplace_back(model.alphabet.label(input));
   if (!model.exact()) check.scope.push_back({"depth", model.depth()});
   if (model.alphabet.construction) check.scope.push_back({"new", model.alphabet.construction->call.args});
   check.scope.push_back({"alphabet", alphabet});
@@ -260,7 +260,7 @@ std::vector<Word> Conformance::differing() {
 void Conformance::qualify(Check& check) {
   const auto& [subject, construction, calls] = model_.alphabet;
   std::set<std::string_view> judged{kNew};
-  for (Input input = 0; input < calls.size(); ++input) {
+  for (const Input input : each_input(calls.size())) {
     if (model_.machine.judges(input)) judged.insert(calls[input].op);
   }
   for (const Operation& operation : find_subject(run_.translator.head().subjects, subject)->operations) {

@@ -29,7 +29,7 @@ Examinee::Examinee(const Host& host, const Translator& translator, const Alphabe
       jobs_(jobs > 0 ? jobs : std::min<size_t>(core_count(), 4)),
       timeout_(timeout),
       fresh_(!alphabet.construction) {
-  for (Input input = 0; input < alphabet.calls.size(); ++input) {
+  for (const Input input : each_input(alphabet.calls.size())) {
     const Example twice = alphabet.example(Word(2, input));
     const Route& route = translator.route(alphabet.calls[input]);
     Letter& letter = letters_.emplace_back(Letter{.route = route.index, .sameness = sameness_under(route.how)});

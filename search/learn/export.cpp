@@ -42,7 +42,7 @@ std::string label_of(const Model& model, State state, Input input, size_t limit)
 template <typename Visit>
 void each_transition(const Model& model, Visit visit) {
   for (State state = 0; state < model.machine.size(); ++state) {
-    for (Input input = 0; input < model.machine.inputs; ++input) {
+    for (const Input input : each_input(model.machine.inputs)) {
       const State next = model.machine.at(state, input).next;
       if (next != kNowhere) visit(state, label_of(model, state, input, std::string::npos), next);
     }
@@ -110,7 +110,7 @@ std::string drawing_of(const Model& model, const Word& marked) {
     text += fmt::format("  s{} [label=\"{}\", fontname=\"Helvetica\", fontsize=11, width=0.4, fixedsize=true];\n",
                         state, state);
     std::map<State, std::vector<std::string>> arrows;
-    for (Input input = 0; input < machine.inputs; ++input) {
+    for (const Input input : each_input(machine.inputs)) {
       const State next = machine.at(state, input).next;
       if (!drawn.contains(next)) continue;
       if (const auto taken = steps.find({state, input}); taken != steps.end()) {

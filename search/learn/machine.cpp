@@ -82,7 +82,7 @@ std::optional<Word> shortest_difference(const Machine& first, const Machine& sec
   std::vector<Pair> met{{0, 0}};
   for (size_t done = 0; done < met.size(); ++done) {
     const Pair here = met[done];
-    for (Input input = 0; input < first.inputs; ++input) {
+    for (const Input input : each_input(first.inputs)) {
       const Transition& a = first.at(here.first, input);
       const Transition& b = second.at(here.second, input);
       if (a.output == kUnjudged || b.output == kUnjudged) continue;

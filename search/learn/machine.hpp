@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,8 @@ using State = uint32_t;
 // The output of a call that is no behaviour to hold a program to, such as an accident. A run ends there.
 constexpr Output kUnjudged = 0;
 constexpr State kNowhere = UINT32_MAX;
+
+inline auto each_input(size_t count) { return std::views::iota(Input{0}, static_cast<Input>(count)); }
 
 struct Transition {
   Output output = kUnjudged;

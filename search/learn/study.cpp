@@ -163,7 +163,7 @@ void Study::settle_traces(Learned& learned) {
 void Study::recheck(const Machine& machine) {
   std::vector<Word> words;
   for (const Word& access : access_words(machine)) {
-    for (Input input = 0; input < machine.inputs; ++input) words.push_back(access + input);
+    for (const Input input : each_input(machine.inputs)) words.push_back(access + input);
   }
   Tree tree(machine.inputs);
   for (const Word& word : words) tree.add(word, machine.run(word));

@@ -38,14 +38,15 @@ class Tests::Batcher {
 
 std::vector<Word> repetitions(size_t inputs, size_t times) {
   std::vector<Word> words;
-  for (Input input = 0; input < inputs; ++input) words.emplace_back(times, input);
+  words.reserve(inputs);
+  for (const Input input : each_input(inputs)) words.emplace_back(times, input);
   return words;
 }
 
 Tests::Tests(const Machine& machine)
     : machine_(machine), separators_(machine), access_(access_words(machine)), moves_(machine.size()) {
   for (State state = 0; state < machine.size(); ++state) {
-    for (Input input = 0; input < machine.inputs; ++input) {
+    for (const Input input : each_input(machine.inputs)) {
       const State next = machine.at(state, input).next;
       if (next != state && next != kNowhere) moves_[state] += input;
     }
@@ -88,7 +89,7 @@ bool Tests::add_walks(const Suite& suite, Batcher& batcher) const {
   if (suite.walks == 0) return batcher.flush();
   const size_t times = std::clamp<size_t>(8000 / machine_.transitions.size(), 25, 300);
   for (State state = 0; state < machine_.size(); ++state) {
-    for (Input input = 0; input < machine_.inputs; ++input) {
+    for (const Input input : each_input(machine_.inputs)) {
       const State next = machine_.at(state, input).next;
       const auto back = next == kNowhere ? std::nullopt : path_between(machine_, next, state, kLongestCycle - 1);
       if (!back) continue;
@@ -114,7 +115,7 @@ bool Tests::add_identified(Word& word, State state, size_t deeper, Batcher& batc
   for (const Word& separator : separators_.identifier(state)) {
     if (!batcher.add(word + separator)) return false;
   }
-  for (Input input = 0; deeper > 0 && input < machine_.inputs; ++input) {
+  for (const Input input : each_input(deeper > 0 ? machine_.inputs : 0)) {
     word += input;
     if (!add_identified(word, machine_.at(state, input).next, deeper - 1, batcher)) return false;
     word.pop_back();
@@ -142,7 +143,7 @@ bool Tests::add_complete(size_t extra_states, Batcher& batcher) const {
   for (State state = 0; state < machine_.size(); ++state) {
     Word word = access_[state];
     if (!add_identified(word, state, 0, batcher)) return false;
-    for (Input input = 0; input < machine_.inputs; ++input) {
+    for (const Input input : each_input(machine_.inputs)) {
       word = access_[state] + input;
       const State next = machine_.at(state, input).next;
       const bool has_own_turn = next != kNowhere && access_[next] == word;
