@@ -96,6 +96,7 @@ def learn_with_peer(table: Table, seed: int) -> Learned:
     """AALpy's L# with ADS and 100,000 random Wp tests a round, on the same class in its own process."""
     aalpy: Any = importlib.import_module("aalpy")
     oracles: Any = importlib.import_module("aalpy.oracles")
+    learners: Any = importlib.import_module("aalpy.learning_algs")
     names: Dict[str, Any] = {}
     exec(source_of(table), names)
     system = type("System", (aalpy.SUL,), {
@@ -105,7 +106,7 @@ def learn_with_peer(table: Table, seed: int) -> Learned:
     random.seed(seed)
     began = os.times()
     oracle = oracles.RandomWpMethodEqOracle(list(table[0]), system, num_tests=100_000)
-    model, facts = aalpy.run_Lsharp(list(table[0]), system, oracle, "mealy", print_level=0, return_data=True)
+    model, facts = learners.run_Lsharp(list(table[0]), system, oracle, "mealy", print_level=0, return_data=True)
     seconds = since(began)
     states = sorted(model.states, key=lambda state: state is not model.initial_state)
     learned = [{op: (state.output_fun[op], states.index(state.transitions[op])) for op in table[0]} for state in states]
