@@ -67,6 +67,8 @@ class Builder {
   void labelled(const std::function<void(Label end)>& body);
   void loop(const std::function<void(Label end)>& body);
   void leave(Label label);
+  // False if the block so far always leaves, so that an implicit result after it need not widen a type.
+  bool is_reached() const;
   void return_value(const Expr& value);
   // A lambda or block, in line. Each path through `body` calls `give`, which ends it with that value.
   Expr inlined(const std::function<void(const std::function<void(const Expr&)>& give)>& body);

@@ -1,5 +1,6 @@
 // The Builder's blocks, branches, loops and errors.
 #include <algorithm>
+#include <set>
 
 #include "sources/ir/builder.hpp"
 #include "sources/ir/setting.hpp"
@@ -11,7 +12,28 @@ using Kind = Statement::Kind;
 
 constexpr size_t kMaxVariables = 200'000;
 
+// Whether control may reach the block's end. `left` gains the labels that it may leave for.
+bool may_end(const Block& block, std::set<Label>& left) {
+  return std::ranges::all_of(block, [&](const Statement& each) {
+    if (each.kind == Kind::Leave) left.insert(each.label);
+    if (each.kind == Kind::Leave || each.kind == Kind::Return || each.kind == Kind::Raise) return false;
+    if (each.kind == Kind::If && each.values[0]->op == Op::Constant && each.values[0].is(Sort::Bool)) {
+      return may_end(each.values[0]->value.boolean() ? each.body : each.otherwise, left);
+    }
+    const bool first = may_end(each.body, left), second = may_end(each.otherwise, left);
+    if (each.kind == Kind::Labelled || each.kind == Kind::Loop) {
+      return left.contains(each.label) || (first && each.kind == Kind::Labelled);
+    }
+    return first || second;
+  });
+}
+
 }  // namespace
+
+bool Builder::is_reached() const {
+  std::set<Label> left;
+  return may_end(*block_, left);
+}
 
 Statement& Builder::add(Kind kind, std::vector<Expr> values) {
   std::ranges::for_each(values, require_current);

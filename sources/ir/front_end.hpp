@@ -67,8 +67,6 @@ struct FrontEnd {
   void (*translate)(Builder& builder, const Definition& definition, const std::vector<Var>& arguments);
   // The language's own words for --types, such as "long". May be null.
   std::optional<Type> (*type_named)(std::string_view word);
-  // The files of the project that a file imports. May be null.
-  std::vector<fs::path> (*imports)(Sources& sources, Node root);
 };
 
 // By its extension; nullptr if there is none.

@@ -101,8 +101,11 @@ Expr Operators::of_floats(std::string_view symbol, const Expr& a, const Expr& b)
 Expr Operators::of_sequences(std::string_view symbol, const Expr& a, const Expr& b) const {
   const auto is_sequence = [](const Expr& x) { return is_plain(x, Sort::String) || is_plain(x, Sort::List); };
   if (symbol == "+" && is_sequence(a) && same_shape(a.type(), b.type())) return concatenated(a, b);
-  if (symbol == "*" && is_sequence(a) && is_plain(b, Sort::Int)) return loops_.repeated(a, b);
-  if (symbol == "*" && is_sequence(b) && is_plain(a, Sort::Int)) return loops_.repeated(b, a);
+  if (symbol == "*" && is_sequence(b) && is_plain(a, Sort::Int)) return of_sequences(symbol, b, a);
+  if (symbol == "*" && is_sequence(a) && is_plain(b, Sort::Int)) {
+    require_index(b, "OverflowError");
+    return loops_.repeated(a, b);
+  }
   if (symbol != "+" || !is_tuple(a) || !is_tuple(b)) unsuited(symbol, {a, b});
   std::vector<Expr> parts = parts_of(a);
   for (const Expr& each : parts_of(b)) parts.push_back(each);

@@ -79,7 +79,7 @@ Expr Reader::call_inline(Node function, Node call, std::vector<Expr> given) {
     const Setting<Jumps> inner(jumps_, {give});
     const Setting<Expr> handling(handling_, {});
     block(function.field("body"));
-    give(null());
+    if (b_.is_reached()) give(null());
   });
 }
 

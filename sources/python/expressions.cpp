@@ -182,7 +182,7 @@ Expr Reader::slice(const Expr& sequence, Node node) {
   return b_.split(sequence, [&](const Expr& whole) {
     if (!is_plain(whole, Sort::String) && !is_plain(whole, Sort::List)) unsuited("[:]", {whole});
     const int64_t step = bounds[2] ? known_integer(bounds[2]).value_or(0) : 1;
-    if (step == -1 && !bounds[0] && !bounds[1]) return loops(node).reversed(whole);
+    if (step == -1 && !bool(bounds[0]) && !bool(bounds[1])) return loops(node).reversed(whole);
     if (step < 1) unsupported(node.parent());
     Expr part = clamped_slice(whole, bounds[0], bounds[1]);
     if (step == 1) return part;

@@ -57,8 +57,7 @@ void translate(Builder& builder, const Definition& definition, const std::vector
 }
 
 FrontEnd front_end(Units units) {
-  return {int_type(), float_type(), string_type(units), null_type(), definitions, parameters,
-          translate,  nullptr,      imports_of};
+  return {int_type(), float_type(), string_type(units), null_type(), definitions, parameters, translate, nullptr};
 }
 
 }  // namespace

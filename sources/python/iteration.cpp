@@ -153,7 +153,7 @@ Expr Reader::extreme(const std::string& name, const Arguments& given) {
       items, key ? Unary([&](const Expr& item) { return invoke(key, {item}); }) : Unary(),
       [&](const Expr& a, const Expr& b) { return on(call).compare(name == "min" ? "<" : ">", a, b); },
       [&] {
-        if (!otherwise) b_.raise(b_.text("ValueError"), b_.text(name + "() arg is an empty sequence"));
+        if (!fallback) b_.raise(b_.text("ValueError"), b_.text(name + "() arg is an empty sequence"));
         return otherwise ? otherwise : never();
       });
 }

@@ -1,7 +1,6 @@
 #include "sources/python/names.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "bundles/text.hpp"
 
@@ -266,29 +265,6 @@ std::vector<Node> classes_read(Sources& sources) {
     all.insert(all.end(), classes.begin(), classes.end());
   }
   return all;
-}
-
-std::vector<fs::path> imports_of(Sources& sources, Node root) {
-  std::set<fs::path> files;
-  for (const Node statement : root.descendants()) {
-    if (!statement.is_any({"import_statement", "import_from_statement"})) continue;
-    const Node from = statement.field("module_name");
-    for (Node name : statement.children()) {
-      if (name.is("aliased_import")) name = name.field("name");
-      try {
-        const Meaning module = imported(sources, from ? from : name);
-        if (module.is != Is::Module) continue;
-        fs::path stem = from && name != from ? fs::path(module.name) / name.text() : fs::path(module.name);
-        for (; stem != sources.project() && stem != stem.parent_path(); stem = stem.parent_path()) {
-          files.insert(source_of(stem));
-        }
-      } catch (const Unsupported&) {
-        files.insert(source_of(sources.file_of(root).parent_path() / (from ? from : name).child(0).text()));
-      }
-    }
-  }
-  files.erase(fs::path());
-  return {files.begin(), files.end()};
 }
 
 }  // namespace understudy::python

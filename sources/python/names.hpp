@@ -42,7 +42,5 @@ void require_unchanged(Sources& sources, const Meaning& constant, bool items_can
 std::vector<Node> classes_read(Sources& sources);
 // Whether a module of the standard library computes, rather than acts on the world.
 bool is_computing_module(std::string_view name);
-// The files of the project that this one imports.
-std::vector<fs::path> imports_of(Sources& sources, Node root);
 
 }  // namespace understudy::python

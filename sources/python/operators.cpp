@@ -144,11 +144,15 @@ Expr Operators::compare(std::string_view symbol, const Expr& a, const Expr& b) c
   });
 }
 
-Expr Operators::position(const Expr& sequence, const Expr& index, std::string_view message) const {
-  if (!is_plain(index, Sort::Int)) unsuited("[]", {sequence, index});
-  b_.raise_if(!fits(index, int_type(64)), "IndexError",
+void Operators::require_index(const Expr& index, std::string_view error) const {
+  b_.raise_if(!fits(index, int_type(64)), error,
               is_python2(where_) ? "cannot fit 'long' into an index-sized integer"
                                  : "cannot fit 'int' into an index-sized integer");
+}
+
+Expr Operators::position(const Expr& sequence, const Expr& index, std::string_view message) const {
+  if (!is_plain(index, Sort::Int)) unsuited("[]", {sequence, index});
+  require_index(index, "IndexError");
   Expr at = known_integer(index) >= 0 ? index : from_either_end(index, sequence);
   b_.raise_if(!is_within(at, sequence), "IndexError", message);
   return at;

@@ -42,6 +42,7 @@ class Operators {
   Expr of_sequences(std::string_view symbol, const Expr& a, const Expr& b) const;
   Expr same_records(const Expr& a, const Expr& b) const;
   Expr identical(const Expr& a, const Expr& b) const;
+  void require_index(const Expr& index, std::string_view error) const;
   Expr fixed(const Expr& number, int64_t digits) const;
 
   Builder& b_;

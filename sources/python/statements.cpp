@@ -70,7 +70,7 @@ void Reader::function(Node definition, const std::vector<Var>& arguments) {
   declare_locals(definition, true);
   if (definition.is("lambda")) return jumps_.returns(value(definition.field("body")));
   block(definition.field("body"));
-  jumps_.returns(null());
+  if (b_.is_reached()) jumps_.returns(null());
   if (cached && b_.events() > 0) b_.refuse(definition.parent(), "a cached function that makes unknown calls");
 }
 
@@ -148,7 +148,7 @@ void Reader::raise(Node node) {
   if (cause && !cause.is("none") && !is_internal(value(cause), "caught error")) unsupported(node);
   if (!raised || local(raised)) {
     const Expr error = raised ? value(raised) : handling_;
-    if (!error || !is_internal(error, "caught error")) unsupported(node);
+    if (!bool(error) || !is_internal(error, "caught error")) unsupported(node);
     return b_.raise(part(error, 0), part(error, 1));
   }
   Node type = raised, message;

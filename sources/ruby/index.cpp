@@ -110,7 +110,7 @@ void Index::visit(Node node, Context& context) {
   }
   const bool modifies =
       is_among(node.field("method").text(), {"private", "public", "module_function", "private_class_method"});
-  const bool always = node.is_any({"program", "body_statement", "argument_list"}) || modifies;
+  const bool always = node.is_any({"program", "body_statement", "argument_list", "assignment"}) || modifies;
   Context inner{context.owner, false, context.functions};
   for (const Node child : node.children()) visit(child, always ? context : inner);
 }

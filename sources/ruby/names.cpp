@@ -87,6 +87,26 @@ bool is_enumerator(Node node) {
          is_among(node.field("method").text(), {"map", "collect", "select", "filter", "reject"});
 }
 
+std::vector<fs::path> imports_of(Sources& sources, Node root) {
+  const fs::path folder = sources.file_of(root).parent_path();
+  std::vector<fs::path> found;
+  for (const Node call : sources.index_of<Index>(root).requirements) {
+    std::string name = text_of(call.field("arguments").child(0)).value_or("");
+    if (!name.ends_with(".rb")) name += ".rb";
+    std::vector<fs::path> folders = {folder};
+    if (call.field("method").text() != "require_relative") {
+      const size_t library = (folder.string() + "/").rfind("/lib/");
+      folders = {
+          library == std::string::npos ? sources.project() / "lib" : fs::path(folder.string().substr(0, library + 4)),
+          sources.project() / "lib", folder};
+    }
+    const auto holder =
+        std::ranges::find_if(folders, [&](const fs::path& each) { return fs::is_regular_file(each / name); });
+    if (holder != folders.end()) found.push_back((*holder / name).lexically_normal());
+  }
+  return found;
+}
+
 }  // namespace
 
 bool is_call(Node node) { return node.is_any({"call", "_call"}); }
@@ -120,26 +140,6 @@ std::vector<Definition> definitions(Node root) {
     const bool hidden =
         each.node.parent().is("argument_list") && each.node.parent().parent().text().starts_with("private");
     found.push_back({name, each.node, each.owner, each.name, !hidden});
-  }
-  return found;
-}
-
-std::vector<fs::path> imports_of(Sources& sources, Node root) {
-  const fs::path folder = sources.file_of(root).parent_path();
-  std::vector<fs::path> found;
-  for (const Node call : sources.index_of<Index>(root).requirements) {
-    std::string name = text_of(call.field("arguments").child(0)).value_or("");
-    if (!name.ends_with(".rb")) name += ".rb";
-    std::vector<fs::path> folders = {folder};
-    if (call.field("method").text() != "require_relative") {
-      const size_t library = (folder.string() + "/").rfind("/lib/");
-      folders = {
-          library == std::string::npos ? sources.project() / "lib" : fs::path(folder.string().substr(0, library + 4)),
-          sources.project() / "lib", folder};
-    }
-    const auto holder =
-        std::ranges::find_if(folders, [&](const fs::path& each) { return fs::is_regular_file(each / name); });
-    if (holder != folders.end()) found.push_back((*holder / name).lexically_normal());
   }
   return found;
 }

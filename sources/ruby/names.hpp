@@ -22,8 +22,6 @@ struct Declared {
 };
 
 std::vector<Definition> definitions(Node root);
-// The files of the project that this one requires.
-std::vector<fs::path> imports_of(Sources& sources, Node root);
 // Reads all that the file requires. Throws Unsupported if any of it changes Ruby's own classes.
 void load(Sources& sources, Node root);
 

@@ -144,7 +144,7 @@ Expr Reader::repetition(Node node) {
     };
     const Pass each = [&](Exits exits) { pass(exits.next); };
     inner.is("begin") ? do_while_loop(b_, each, test) : while_loop(b_, test, each);
-    give(null());
+    if (b_.is_reached()) give(null());
   });
 }
 
@@ -168,7 +168,7 @@ Expr Reader::raise(const Call& call) {
   } else if (!type.is_any({"constant", "scope_resolution"}) ||
              (!message && type.text().find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos)) {
     const Expr raised = type ? value(type) : handling_;
-    if (!raised || message || !(is_internal(raised, "caught error") || is_plain(raised, Sort::String)))
+    if (!bool(raised) || message || !(is_internal(raised, "caught error") || is_plain(raised, Sort::String)))
       unsupported(call.node);
     raised.is(Sort::String) ? b_.raise(b_.text("RuntimeError"), raised) : b_.raise(part(raised, 0), part(raised, 1));
     return never();

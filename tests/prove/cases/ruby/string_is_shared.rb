@@ -1,0 +1,9 @@
+# expect: differ --types String
+
+def before(name)
+  name + '!'
+end
+
+def after(name)
+  name << '!'
+end
