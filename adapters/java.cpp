@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <map>
 
+#include "adapters/cache.hpp"
+#include "adapters/embedded.hpp"
 #include "bundles/error.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
@@ -139,7 +141,7 @@ struct Layout {
     return path;
   }
 
-  // If javac saw a module-info.java here, it would take the shim to be a part of that module.
+  // If javac saw a module-info.java here, it would compile a module, to which the class path is closed.
   fs::path without_module(const fs::path& root) {
     if (!fs::exists(root / "module-info.java")) return root;
     fs::path view = stand_in_for(root, "root");
@@ -192,16 +194,16 @@ std::string compiler_for(const std::string& java, const Program& program) {
        found.string());
 }
 
-void compile(const Preparation& given, const std::string& java, const Layout& layout, const fs::path& output) {
-  Words words{compiler_for(java, given.program)};
+void compile(const Preparation& given, const std::string& javac, const Layout& layout, const fs::path& output) {
+  Words words{javac};
   for (const char* flag : kJvmFlags) words.push_back(fmt::format("-J{}", flag));
   words.insert(words.end(),
                {"-encoding", "UTF-8", "-parameters", "-nowarn", "-Xmaxerrs", "5", "-Xprefer:source", "-implicit:class",
                 "-d", output, "-classpath", joined(layout.class_path, ":"), "-sourcepath",
                 layout.source_roots.empty() ? output.string() : joined(layout.source_roots, ":")});
-  for (const fs::path& file : files_below(given.unpack("java"))) words.push_back(file);
   words.insert(words.end(), layout.sources.begin(), layout.sources.end());
   fs::create_directories(output);
+  if (layout.sources.empty()) return;
   // In another locale javac would translate its messages, or not find a file whose name is not ASCII.
   const Finished finished = run_to_end({words, output, {{"LC_ALL", "C.UTF-8"}}}, "", kCompiling);
   if (finished.succeeded()) return;
@@ -213,6 +215,28 @@ void compile(const Preparation& given, const std::string& java, const Layout& la
   std::erase_if(lines, [](const std::string& line) { return line.starts_with("Note: "); });
   fail("{}: {} does not compile: javac {}\n{}", given.program.place, given.program.description(), finished.description,
        joined(lines, "\n"));
+}
+
+// It is compiled once for each JDK.
+fs::path compiled_shim(const Preparation& given, const std::string& javac) {
+  // Where `javac` is a script, it may stand for another JDK each time.
+  const fs::path compiler = fs::canonical(javac), release = compiler.parent_path().parent_path() / "release";
+  const auto fill = [&](const fs::path& folder) {
+    Layout shim{.given = given, .class_path = {folder}};
+    for (const fs::path& file : files_below(given.unpack("java"))) shim.sources.push_back(file);
+    compile(given, javac, shim, folder);
+  };
+  fs::path spare = given.scratch / "shim";
+  if (!fs::is_regular_file(release)) {
+    fill(spare);
+    return spare;
+  }
+  Sha256 key;
+  key.add(compiler.string() + read_file(release));
+  for (const auto& [name, bytes] : embedded_files()) {
+    if (name.starts_with("java/")) key.add(bytes);
+  }
+  return cached_folder("java-" + key.finish(), spare, fill);
 }
 
 }  // namespace
@@ -228,7 +252,9 @@ Shim prepare_java(const Preparation& given) {
   const Words runtime = given.runtime_or("java");
   const fs::path classes = given.scratch / "classes";
   layout.class_path.insert(layout.class_path.begin(), classes);
-  compile(given, runtime[0], layout, classes);
+  const std::string javac = compiler_for(runtime[0], given.program);
+  compile(given, javac, layout, classes);
+  layout.class_path.insert(layout.class_path.begin(), compiled_shim(given, javac));
 
   const auto sets_locale = [](const std::string& word) { return word.starts_with("-Duser.language="); };
   write_file(given.scratch / "java.json",

@@ -1,4 +1,4 @@
-"""`require:` for Java. Each start compiles the shim, so a test asks much of one program."""
+"""`require:` for Java. Each start runs javac, so a test asks much of one program."""
 
 import json
 import subprocess

@@ -20,6 +20,8 @@ final class Overloads {
   private static final long NOT_PUBLIC = 1L << 41;
 
   Field field;
+  /** If set, an instance method is called on a new object of this class each time. */
+  Class<?> madeAnew;
   private final String name;
   private final List<Signature> signatures = new ArrayList<>();
 
@@ -73,7 +75,8 @@ final class Overloads {
       return Fit.makeAll(arguments);
     }
 
-    Object invoke(Object receiver, Object[] given) throws ReflectiveOperationException {
+    Object invoke(Object object, Object[] given) throws ReflectiveOperationException {
+      Object receiver = madeAnew != null && needsObject(signature) ? newObject() : object;
       if (receiver == null && (signature == null ? !Members.isStatic(field) : needsObject(signature))) {
         throw new ProtocolError(name + " is not static, so it needs an object; give the subject a `$new`");
       }
@@ -96,6 +99,14 @@ final class Overloads {
     }
   }
 
+  private Object newObject() throws ReflectiveOperationException {
+    try {
+      return Members.opened(madeAnew.getDeclaredConstructor()).newInstance();
+    } catch (NoSuchMethodException | InstantiationException absent) {
+      throw new ProtocolError(name + " is not static, and its class has no constructor without parameters");
+    }
+  }
+
   void add(Executable code, Class<?> owner) {
     if (signatures.stream().noneMatch(known -> known.code.equals(code))) {
       signatures.add(new Signature(code, Shape.of(owner)));
@@ -112,7 +123,7 @@ final class Overloads {
   }
 
   boolean needsObject() {
-    return signatures.stream().anyMatch(Overloads::needsObject);
+    return madeAnew == null && signatures.stream().anyMatch(Overloads::needsObject);
   }
 
   private static boolean needsObject(Signature signature) {

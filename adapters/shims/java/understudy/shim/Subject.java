@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 
 /** A subject's target, and the methods behind each of its operations. */
 final class Subject {
@@ -106,15 +107,18 @@ final class Subject {
         || method.getDeclaringClass().isEnum() && ("values".equals(name) || "valueOf".equals(name));
   }
 
-  /** A field, or a static method of another class as `Class.method`. */
+  /** A field, or a method of another class as `Class.method` or `Class.method(int,String)`. */
   private void addListed(String operation) {
     int dot = operation.lastIndexOf('.');
     Class<?> named = dot > 0 ? classNamed(operation.substring(0, dot)) : null;
     String member = operation.substring(dot + 1);
     if (named != null) {
       for (Method method : Members.methods(named)) {
-        if (method.getName().equals(member) && Members.isStatic(method)) {
+        String types = Arrays.stream(method.getParameterTypes()).map(Class::getSimpleName)
+            .collect(Collectors.joining(",", "(", ")"));
+        if (member.equals(method.getName()) || member.equals(method.getName() + types)) {
           operation(operation).add(method, named);
+          operation(operation).madeAnew = named;
         }
       }
     }
