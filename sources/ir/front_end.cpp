@@ -1,7 +1,9 @@
 #include "sources/ir/front_end.hpp"
 
 #include "bundles/error.hpp"
+#include "sources/c/front_end.hpp"
 #include "sources/grammar.hpp"
+#include "sources/java/front_end.hpp"
 #include "sources/javascript/reader.hpp"
 #include "sources/python/reader.hpp"
 #include "sources/ruby/reader.hpp"
@@ -10,6 +12,8 @@ namespace understudy::ir {
 
 const FrontEnd* front_end_of(const fs::path& file, std::string_view language) {
   static const std::map<std::string_view, const FrontEnd& (*)()> by_grammar = {
+      {"c", c_source::front_end},
+      {"java", java::front_end},
       {"javascript", javascript::front_end},
       {"typescript", javascript::front_end},
       {"python2", python::front_end2},
@@ -24,6 +28,11 @@ const FrontEnd* front_end_of(const fs::path& file, std::string_view language) {
 Node Sources::root_of(const fs::path& file) {
   const fs::path path = fs::absolute(file).lexically_normal();
   auto found = files_.find(path);
+  if (const FrontEnd* language = front_end_of(path); found == files_.end() && language && language->expand) {
+    Expanded expanded = language->expand(path);
+    included_.insert(included_.end(), expanded.included.begin(), expanded.included.end());
+    found = files_.emplace(path, SourceFile(*grammar_of(path), std::move(expanded.text))).first;
+  }
   if (found == files_.end()) {
     std::optional<SourceFile> source = SourceFile::read(path, language_);
     if (!source) fail("{}: the extension names no language whose source can be read", shown(path));
@@ -42,8 +51,7 @@ const fs::path& Sources::file_of(Node node) const {
 Place Sources::place_of(Node node) const { return {file_of(node), node.line(), node.column()}; }
 
 std::vector<fs::path> Sources::files() const {
-  std::vector<fs::path> paths;
-  paths.reserve(files_.size());
+  std::vector<fs::path> paths = included_;
   for (const auto& entry : files_) paths.push_back(entry.first);
   return paths;
 }

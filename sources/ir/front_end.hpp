@@ -14,6 +14,12 @@ namespace understudy::ir {
 
 class Builder;
 
+// A file's text as its compiler reads it.
+struct Expanded {
+  std::string text;
+  std::vector<fs::path> included;
+};
+
 // The files of one program that have been read: the legacy and the replacement never share one. Their nodes are valid
 // while this lives.
 class Sources {
@@ -40,6 +46,7 @@ class Sources {
   std::string language_;
   fs::path project_;
   std::map<fs::path, SourceFile> files_;
+  std::vector<fs::path> included_;
   std::map<std::string, std::any> indexes_;
 };
 
@@ -67,6 +74,8 @@ struct FrontEnd {
   void (*translate)(Builder& builder, const Definition& definition, const std::vector<Var>& arguments);
   // The language's own words for --types, such as "long". May be null.
   std::optional<Type> (*type_named)(std::string_view word);
+  // For a language with a preprocessor. May be null.
+  Expanded (*expand)(const fs::path& file);
 };
 
 // By its extension; nullptr if there is none.

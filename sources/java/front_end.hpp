@@ -1,0 +1,10 @@
+// Java, for the prover. docs/proving-c-and-java.md says what is translated.
+#pragma once
+
+#include "sources/ir/front_end.hpp"
+
+namespace understudy::java {
+
+const ir::FrontEnd& front_end();
+
+}  // namespace understudy::java
