@@ -37,11 +37,10 @@ target_include_directories(understudy PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_options(understudy PRIVATE $<$<NOT:$<BOOL:${UNDERSTUDY_SANITIZE}>>:-static>)
 
 foreach(tool record synthesize verify prove)
-  add_executable(understudy-${tool} cli/${tool}_main.cpp)
+  file(GLOB commands CONFIGURE_DEPENDS cli/${tool}/*.cpp)
+  add_executable(understudy-${tool} cli/${tool}_main.cpp ${commands})
   target_link_libraries(understudy-${tool} PRIVATE cli ${tool})
 endforeach()
-file(GLOB prove_commands CONFIGURE_DEPENDS cli/prove/*.cpp)
-target_sources(understudy-prove PRIVATE ${prove_commands})
 
 include(CTest)
 if(BUILD_TESTING)

@@ -7,6 +7,7 @@
 #include "bundles/example.hpp"
 #include "bundles/json.hpp"
 #include "bundles/tags.hpp"
+#include "bundles/text.hpp"
 
 namespace understudy {
 namespace {
@@ -90,6 +91,9 @@ Answer command_answer(Command command, Seconds timeout) {
                                                  Failure& failure) -> std::optional<std::string> {
     Finished finished = run_to_end(command, fmt::format("{{\"id\":1,{}}}\n", request), timeout);
     if (finished.end != Finished::End::Exited) return failed(finished, failure);
+    // These are how a shell says that it could not run a command.
+    if (command.words[0] == "sh" && (finished.code == 126 || finished.code == 127) && finished.output.empty())
+      fail("`{}` did not start: {}", command.words.back(), trimmed(finished.errors));
     try {
       std::string members = reply_members(finished.output, 1, false);
       // A command may well report an error with its status too.

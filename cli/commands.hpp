@@ -20,6 +20,7 @@ inline constexpr std::array kCommands = {
     CommandEntry{"check", "prove", "hold source code to the contracts, effects and properties in its comments"},
     CommandEntry{"adequacy", "verify", "say how much a passing verify is worth"},
     CommandEntry{"approve", "verify", "waive a difference that is intended"},
+    CommandEntry{"report", "verify", "merge the JSON reports of shards, or write one in another format"},
     CommandEntry{"diff", "synthesize", "compare two bundles by behaviour"},
     CommandEntry{"explain", "synthesize", "show where an example, gap, invariant or difference came from"},
     CommandEntry{"assumptions", "synthesize", "list what a pass rests on, and what enforces it"},

@@ -8,6 +8,7 @@
 #include "reports/last_report.hpp"
 #include "reports/regression/regression.hpp"
 #include "reports/reproduction.hpp"
+#include "reports/shard.hpp"
 #include "reports/terminal.hpp"
 #include "reports/writers.hpp"
 
@@ -15,7 +16,7 @@ namespace understudy {
 
 std::string report_as(const std::string& format, const Report& report, bool colour) {
   if (format == "markdown") return markdown_report(report);
-  if (format == "json") return json_report(report, false);
+  if (format == "json") return json_report(report, is_sharded(report));
   if (format == "junit") return junit_report(report);
   return format == "html" ? html_report(report) : text_report(report, colour);
 }

@@ -9,6 +9,10 @@ std::vector<Option> project_options(Project& project) {
           {"--adapter", "FILE", "default .understudy/adapter.yml, if it exists", &project.adapter}};
 }
 
+Option shard_option(std::string& shard) {
+  return {"--shard", "I/N", "do only part I of N; `understudy report` merges their JSON reports", &shard};
+}
+
 std::vector<Option> run_options(RunOptions& run, const std::string& side) {
   return {{"--require", "FILE", "a file of the " + side + ", in place of the YAML's; repeatable", &run.require},
           {"--jobs", "N", "how many processes to run; default: by the size of the job", &run.jobs, false, 1, 1024},

@@ -11,6 +11,7 @@
 namespace understudy {
 
 std::vector<Option> project_options(Project& project);
+Option shard_option(std::string& shard);
 // `side` is "legacy" or "replacement".
 std::vector<Option> run_options(RunOptions& run, const std::string& side);
 

@@ -1,6 +1,7 @@
 // `understudy-verify`: checks a replacement, with the legacy gone.
 #include "cli/report_output.hpp"
 #include "cli/shared_options.hpp"
+#include "cli/verify/merging.hpp"
 #include "verify/adequacy.hpp"
 #include "verify/approve.hpp"
 #include "verify/verify.hpp"
@@ -29,6 +30,7 @@ int main(int argc, char** argv) {
         project.locate();
         return output.deliver(project, [&] { return verify(project, options); }, {options.inputs});
       }};
+  verifying.add({shard_option(options.shard)});
   verifying.add(run_options(options.run, "replacement"));
   verifying.add(output.options());
   verifying.add(project_options(project));
@@ -69,8 +71,9 @@ int main(int argc, char** argv) {
                       adequacy.report.verdict(), adequacy.exit_status()};
             });
       }};
+  assessing.add({shard_option(assessment.shard)});
   assessing.add(run_options(assessment.run, "replacement"));
   assessing.add(answers.options());
   assessing.add(project_options(project));
-  return run_tool(argc, argv, {verifying, assessing, approving});
+  return run_tool(argc, argv, {verifying, assessing, approving, report_command()});
 }

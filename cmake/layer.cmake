@@ -9,7 +9,7 @@ target_link_libraries(settings INTERFACE fmt::fmt Boost::headers Threads::Thread
 # layer(FOLDER [PUBLIC layer...] [PRIVATE library...]) makes a library of the .cpp files in FOLDER.
 function(layer folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/${folder}/*.cpp")
-  list(FILTER files EXCLUDE REGEX "/adapters/shims/|/cli/prove/|_main\\.cpp$")
+  list(FILTER files EXCLUDE REGEX "/adapters/shims/|/cli/(prove|verify)/|_main\\.cpp$")
   add_library(${folder} STATIC ${files})
   target_link_libraries(${folder} PUBLIC settings ${ARGN})
 endfunction()

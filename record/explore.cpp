@@ -43,7 +43,10 @@ class Exploration {
         accidents_(files_, legacy.launch().program) {
     for (const fs::path& file : files_) dictionary_.add_source(file);
     dictionary_.add_contracts(head.declared.contracts);
-    prefer_probes(legacy, files_, grounds, translator_, sessions_);
+    std::vector<Example> seeds;
+    for (const Ground& ground : grounds)
+      seeds.insert(seeds.end(), ground.seeds.begin(), ground.seeds.begin() + std::min<size_t>(ground.seeds.size(), 4));
+    prefer_probes(legacy, files_, seeds, translator_, patience_with(legacy), sessions_);
   }
 
   // Keeps the seeds that do in the sandbox what they did outside it, and returns their coverage.

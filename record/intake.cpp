@@ -29,6 +29,12 @@ const Value* opaque_input(const Call& call) {
   return found;
 }
 
+// As much of a result as should not depend on which secret it was given.
+Value ending_of(const Observation& seen) {
+  const Value* result = find(seen, "return");
+  return !result ? Value("raised") : result->is(Kind::Bool) ? *result : Value(type_name(*result));
+}
+
 // JavaScript's clock counts milliseconds, so a finer reading would make any port to it differ.
 bool coarsen_clock(Example& example) {
   bool changed = false;
@@ -105,6 +111,15 @@ void Intake::take(Example example, Run run, size_t thread, bool final) {
     gaps_.add({"refused", example.steps[refused].call.name(), "",
                "calls were left out, because they could not be made: " +
                    to_json(Value(run.seen[refused])["error"]["message"])});
+  }
+  for (size_t i = 0; final && i < run.seen.size(); ++i) {
+    if (ending_of(run.seen[i]) == ending_of(example.steps[i].seen)) continue;
+    gaps_.add({"secret", example.steps[i].call.name(), "",
+               "with a stand-in for its secret, a call ended otherwise than the test saw, so what it does with the "
+               "real one is not checked",
+               "test with a made-up secret and list it under `redact:` with `keep: true`, or declare what checks it "
+               "under `externals:`"});
+    break;
   }
   example.steps.resize(adopt(example, run));
   final ? store(example, thread) : take(std::move(example), thread);

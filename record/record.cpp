@@ -43,7 +43,8 @@ class Recording {
   Recording(const Boundary& boundary, const RecordOptions& options)
       : options_(options),
         legacy_(with_options(legacy_launch(boundary, Seconds(options.run.timeout)), options.run)),
-        head(describe_legacy(boundary, legacy_.open()->greeting)),
+        greeting_(legacy_.open()->greeting),
+        head(describe_legacy(boundary, greeting_)),
         intake_(head, examples, gaps_, std::max<size_t>(core_count(), options.run.jobs)) {
     if (!legacy_.has_shim() && !options.inputs.empty()) add_operations_from(options.inputs, head);
     check_names(head.declared, head.subjects);
@@ -127,7 +128,8 @@ class Recording {
       for (const Example& example : learning.examples) found.add(explored.covering.emplace_back(example));
     }
     if (legacy_.measures_coverage())
-      head.coverage = list_unreached(grounds, collected.sampled, explored.covering, legacy_, head, gaps_);
+      head.coverage = list_unreached(grounds, collected.sampled, explored.covering, legacy_,
+                                     Translator(head, legacy_.launch().program, greeting_), gaps_);
     found.sort();
     if (found.size() == 0) return;
     recheck(found, legacy_, head, options_.run.jobs, gaps_, Inputs::Invented);
@@ -138,6 +140,7 @@ class Recording {
 
   const RecordOptions& options_;
   Host legacy_;
+  Greeting greeting_;
   GapList gaps_;
 
  public:

@@ -11,7 +11,7 @@ namespace understudy {
 
 // Runs the seeds of `grounds`, which may be a sample of what was recorded, and in the sandbox the `invented` examples.
 std::vector<FileCoverage> list_unreached(const std::vector<Ground>& grounds, bool sampled,
-                                         const std::vector<Example>& invented, const Host& legacy, const Head& head,
-                                         GapList& gaps);
+                                         std::vector<Example> invented, const Host& legacy,
+                                         const Translator& translator, GapList& gaps);
 
 }  // namespace understudy

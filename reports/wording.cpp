@@ -130,7 +130,13 @@ std::vector<Fact> difference_facts(const Check& check, const Difference& differe
     const size_t shown = std::min(difference.others.size(), kMostOthers);
     const char* lead_in = shown == 0 ? "" : shown + 1 < difference.count ? ", such as" : ":";
     Fact alike{"alike", {counted(difference.count - 1, "more case") + lead_in}};
-    for (size_t i = 0; i < shown; ++i) alike.lines.push_back(call_notation(check.name, difference.others[i], 100));
+    for (size_t i = 0; i < shown; ++i) {
+      const Value& other = difference.others[i];
+      alike.lines.push_back(call_notation(check.name, other, 100));
+      if (other.find("legacy"))
+        alike.lines.back() +=
+            fmt::format(": {} became {}", notation(other["legacy"], 40), notation(other["replacement"], 40));
+    }
     facts.push_back(std::move(alike));
   }
   if (!difference.from.empty()) facts.push_back({"from", {origin_phrase(difference.from)}});

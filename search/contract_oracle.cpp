@@ -33,6 +33,7 @@ class ContractOracle final : public Oracle {
   }
 
   std::vector<Examined> examine(std::vector<Example> examples, bool cover) override {
+    if (cover) program_.will_cover(examples, translator_);
     std::vector<Run> runs = run_all(examples, program_.sessions(cover || !screening_), translator_, cover);
     std::vector<Examined> all;
     all.reserve(examples.size());

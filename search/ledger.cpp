@@ -11,7 +11,6 @@
 namespace understudy {
 namespace {
 
-constexpr size_t kInputsShown = 13;
 constexpr size_t kChangesShown = 20;
 
 bool is_failure(const Trial& trial, size_t step) { return trial.run.failed() && step + 1 == trial.run.seen.size(); }
@@ -105,15 +104,9 @@ bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string
   difference.id = id;
   difference.count = is_new ? 1 : difference.count + 1;
   waiver ? void(difference.waiver = waiver->id) : difference.fingerprints.push_back(print);
-  if (smallest.size() == kInputsShown && input.size() > smallest.rbegin()->first.first) return waiver != nullptr;
-  const std::pair key(input.size(), input);
-  const std::string skeleton = skeleton_of(input, SIZE_MAX);
-  const auto alike = std::ranges::find(smallest, skeleton, [](const auto& entry) { return entry.second.skeleton; });
-  if (alike != smallest.end() && alike->first <= key) return waiver != nullptr;
-  if (alike != smallest.end()) smallest.erase(alike);
-  const auto placed = smallest.try_emplace(key, Group::Shown{shown_input(trial.example, step), skeleton}).first;
-  if (placed == smallest.begin()) describe(difference, trial, step, route);
-  if (smallest.size() > kInputsShown) smallest.erase(std::prev(smallest.end()));
+  const Change change{"", mismatches[0].legacy, mismatches[0].replacement};
+  if (smallest.add(shown_case(shown_input(trial.example, step), change, trial.example.from)))
+    describe(difference, trial, step, route);
   return waiver != nullptr;
 }
 
@@ -201,9 +194,7 @@ std::vector<Check> Ledger::checks() {
   for (auto& [check, groups] : pages_) {
     for (auto& [key, group] : groups) {
       Difference& difference = group.difference;
-      for (auto& [text, shown] : group.smallest) difference.others.push_back(std::move(shown.input));
-      difference.input = std::move(difference.others.front());
-      difference.others.erase(difference.others.begin());
+      group.smallest.move_to(difference);
       std::ranges::sort(difference.fingerprints);
       (difference.waiver.empty() ? check.differences : check.waived).push_back(std::move(difference));
     }

@@ -10,6 +10,7 @@
 #include "bundles/waivers.hpp"
 #include "reports/report.hpp"
 #include "search/replay.hpp"
+#include "search/smallest_inputs.hpp"
 
 namespace understudy {
 
@@ -32,7 +33,8 @@ class WaiverBook {
   std::mutex mutex_;
 };
 
-constexpr std::string_view kUnpromised = "no contract says what such a call should do";
+constexpr std::string_view kUnpromised =
+    "it raised an error, or no contract applied to it; `ensures` speaks only of calls that return";
 
 class Ledger {
  public:
@@ -57,12 +59,7 @@ class Ledger {
  private:
   struct Group {
     Difference difference;
-    // The smallest inputs so far, by their texts. No two have one skeleton, so that they show different causes.
-    struct Shown {
-      Value input;
-      std::string skeleton;
-    };
-    std::map<std::pair<size_t, std::string>, Shown> smallest;
+    SmallestInputs smallest;
   };
   struct Page {
     Check check;

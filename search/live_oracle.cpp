@@ -63,6 +63,10 @@ class LiveOracle final : public Oracle {
   // The legacy goes first, since the replacement must be given the reads that it made.
   std::vector<Examined> examine(std::vector<Example> examples, bool cover) override {
     std::vector<Examined> all(examples.size());
+    if (cover)
+      in_parallel(2, [&](size_t side) {
+        side == 0 ? old_.will_cover(examples, *to_old_) : new_.will_cover(examples, to_new_);
+      });
     std::vector<Run> runs = run_legacy(examples, cover || !old_.host.measures_coverage());
     std::vector<Example> usable;
     std::vector<Examined*> judged;

@@ -17,6 +17,15 @@ const Sessions& Sandboxed::sessions(bool coverage) {
   return sessions;
 }
 
+void Sandboxed::will_cover(const std::vector<Example>& examples, const Translator& translator) {
+  constexpr size_t kWorthProbing = 400;
+  if (!host.measures_coverage() || covered_ >= kWorthProbing || (covered_ += examples.size()) < kWorthProbing) return;
+  if (!sessions(true)[0]->unexplained.empty()) return;
+  const std::vector<Example> some(examples.begin(), examples.begin() + std::min<size_t>(examples.size(), 16));
+  prefer_probes(host, files_of(host, *sessions(true)[0]), some, translator, timeout_, sessions_[1]);
+  set_deadline(deadline_);
+}
+
 void Sandboxed::set_deadline(Clock::time_point deadline) {
   deadline_ = deadline;
   for (const Sessions& sessions : sessions_) {

@@ -52,13 +52,15 @@ class Sandboxed {
   // Measuring coverage slows some runtimes down even on the calls that do not ask, so it has processes of its own.
   // Throws a SandboxError if the program cannot run in the sandbox.
   const Sessions& sessions(bool coverage);
+  // Counts calls that want coverage. After some hundreds, it pays to start processes that run probed copies.
+  void will_cover(const std::vector<Example>& examples, const Translator& translator);
   std::vector<const Sessions*> started() const { return {&sessions_[0], &sessions_[1]}; }
   void set_deadline(Clock::time_point deadline);
 
   const Host& host;
 
  private:
-  size_t jobs_;
+  size_t jobs_, covered_ = 0;
   std::optional<Seconds> timeout_;
   Clock::time_point deadline_ = Clock::time_point::max();
   std::array<Sessions, 2> sessions_;

@@ -6,7 +6,6 @@
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "search/invent/inventor.hpp"
-#include "search/oracle.hpp"
 #include "sources/probing.hpp"
 
 namespace understudy {
@@ -54,8 +53,8 @@ std::vector<Run> run_all(const std::vector<Example>& examples, const Sessions& s
   return runs;
 }
 
-void prefer_probes(const Host& host, const std::vector<fs::path>& files, const std::vector<Ground>& grounds,
-                   const Translator& translator, Sessions& sessions) try {
+void prefer_probes(const Host& host, const std::vector<fs::path>& files, const std::vector<Example>& seeds,
+                   const Translator& translator, std::optional<Seconds> timeout, Sessions& sessions) try {
   std::map<fs::path, std::string> copies;
   uint64_t next = 4;
   for (size_t i = 0; i < files.size() && host.measures_coverage(); ++i) {
@@ -63,12 +62,9 @@ void prefer_probes(const Host& host, const std::vector<fs::path>& files, const s
   }
   if (copies.empty()) return;
   host.set_probed(copies);
-  Opening how(Inputs::Invented, true, patience_with(host));
+  Opening how(Inputs::Invented, true, timeout);
   how.probed = true;
   Sessions probed = host.open(sessions.size(), UINT64_MAX, how);
-  std::vector<Example> seeds;
-  for (const Ground& ground : grounds)
-    seeds.insert(seeds.end(), ground.seeds.begin(), ground.seeds.begin() + std::min<size_t>(ground.seeds.size(), 4));
   const std::vector<Run> plain = run_all(seeds, sessions, translator, true);
   const std::vector<Run> runs = run_all(seeds, probed, translator, true);
   // Results may hold noise, so only how each call ended is compared.

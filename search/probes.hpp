@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "search/guide/features.hpp"
-#include "search/invent/grounds.hpp"
 #include "search/program_text.hpp"
 
 namespace understudy {
@@ -16,9 +15,9 @@ std::vector<Run> run_all(const std::vector<Example>& examples, const Sessions& s
                          bool cover);
 
 // Replaces `sessions`, which are sandboxed and measure coverage, with ones that run probed copies of `files`; unless
-// those do not load, or do not treat a few seeds just as the files themselves do.
-void prefer_probes(const Host& host, const std::vector<fs::path>& files, const std::vector<Ground>& grounds,
-                   const Translator& translator, Sessions& sessions);
+// those do not load, or do not treat the seeds just as the files themselves do.
+void prefer_probes(const Host& host, const std::vector<fs::path>& files, const std::vector<Example>& seeds,
+                   const Translator& translator, std::optional<Seconds> timeout, Sessions& sessions);
 
 StepCoverage coverage_of(const Run& run);
 

@@ -9,6 +9,7 @@
 #include "bundles/text.hpp"
 #include "search/guide/features.hpp"
 #include "search/invent/shape.hpp"
+#include "search/survey.hpp"
 #include "sources/raising.hpp"
 #include "sources/syntax.hpp"
 
@@ -63,35 +64,12 @@ std::string_view slip_in(const Value& result) {
   return found;
 }
 
-std::set<int64_t> numbers_in(const Value& list) {
-  std::set<int64_t> numbers;
-  for (size_t i = 0; list.is(Kind::List) && i < list.list().size(); ++i) numbers.insert(list.list()[i].integer());
-  return numbers;
-}
-
 }  // namespace
-
-std::map<std::string, Unreached> unreached_in(const Host& host, Session& session) {
-  if (!host.measures_coverage()) return {};
-  Batch batch;
-  batch.begin_unit(SIZE_MAX, false);
-  batch.text() += R"("op":"$coverage","args":[])";
-  batch.end_request();
-  session.run(batch);
-  const Value reply = batch.units[0].fate == Fate::Answered ? parse_members(batch.reply(0)) : Record();
-  std::map<std::string, Unreached> files;
-  if (!reply["return"].is(Kind::Record)) return files;
-  for (const auto& [file, counts] : reply["return"].record()) {
-    files[file] = {static_cast<uint64_t>(counts["lines"].integer()), numbers_in(counts["missed_lines"]),
-                   numbers_in(counts["missed_branches"])};
-  }
-  return files;
-}
 
 std::vector<fs::path> files_of(const Host& host, Session& session) {
   const Program& program = host.launch().program;
   std::vector<std::string> names = session.greeting.files;
-  for (const auto& [file, unreached] : unreached_in(host, session)) names.push_back(file);
+  if (host.measures_coverage()) std::ranges::move(files_loaded_by(session), std::back_inserter(names));
   names.insert(names.end(), program.words.begin(), program.words.end());
   std::vector<fs::path> files;
   for (const std::string& name : names) {

@@ -12,15 +12,6 @@
 
 namespace understudy {
 
-// What a shim's `$coverage` says of one file.
-struct Unreached {
-  uint64_t lines = 0;
-  std::set<int64_t> missed_lines, missed_branches;
-};
-
-// By absolute path. Empty if the program does not measure its coverage.
-std::map<std::string, Unreached> unreached_in(const Host& host, Session& session);
-
 // The files that it loaded; or for a command, those that its words name.
 std::vector<fs::path> files_of(const Host& host, Session& session);
 

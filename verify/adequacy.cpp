@@ -124,6 +124,8 @@ void add_risks_of_mutation(const MutationRun& run, std::vector<Adequacy::Risk>& 
   }
 }
 
+}  // namespace
+
 std::vector<Adequacy::Risk> remaining_risks(const Adequacy& adequacy) {
   std::vector<Adequacy::Risk> risks;
   const Report& report = adequacy.report;
@@ -152,8 +154,6 @@ std::vector<Adequacy::Risk> remaining_risks(const Adequacy& adequacy) {
   return risks;
 }
 
-}  // namespace
-
 int Adequacy::exit_status() const {
   if (!mutation) return report.exit_status();
   const bool decided = mutation->count(MutantFate::Killed) + mutation->count(MutantFate::Survived) > 0;
@@ -162,6 +162,8 @@ int Adequacy::exit_status() const {
 
 Adequacy assess_adequacy(const Project& project, const AdequacyOptions& options) {
   if (!options.mutant && !options.sources.empty()) fail("--source names what to mutate, so it needs --mutant");
+  const Shard shard = Shard::parse(options.shard);
+  if (shard && !options.mutant) fail("--shard splits the mutants, so it needs --mutant");
   Adequacy adequacy{verify(project, {options.run})};
   if (options.mutant) refuse_unless_passing(adequacy.report);
   for (const std::string& file : options.reports) add_checks(adequacy.report, file);
@@ -181,7 +183,8 @@ Adequacy assess_adequacy(const Project& project, const AdequacyOptions& options)
   }
   adequacy.levels = levels_reached(adequacy.report, run.translator);
   if (options.mutant) {
-    adequacy.mutation = run_mutants(run, sources_to_mutate(run, adequacy.replacement, options.sources), options.run);
+    adequacy.mutation =
+        run_mutants(run, sources_to_mutate(run, adequacy.replacement, options.sources), options.run, shard);
   }
   adequacy.risks = remaining_risks(adequacy);
   return adequacy;

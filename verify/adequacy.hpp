@@ -13,6 +13,7 @@ namespace understudy {
 struct AdequacyOptions {
   RunOptions run;
   bool mutant = false;
+  std::string shard;                 // of the mutants
   std::vector<std::string> sources;  // to mutate; empty for the replacement's own
   std::vector<std::string> reports;  // JSON reports of other checks
 };
@@ -41,6 +42,8 @@ struct Adequacy {
 };
 
 Adequacy assess_adequacy(const Project& project, const AdequacyOptions& options);
+
+std::vector<Adequacy::Risk> remaining_risks(const Adequacy& adequacy);
 
 // As "text", "markdown" or "json".
 std::string adequacy_report(const Adequacy& adequacy, const std::string& format);

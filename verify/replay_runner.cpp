@@ -7,21 +7,37 @@
 namespace understudy {
 namespace {
 
-bool next_block_of(BundleReader& bundle, Inputs inputs, std::string& block) {
-  if (bundle.explored_count() == 0) return bundle.next_block(block);
-  block.clear();
-  for (std::string all; block.empty() && bundle.next_block(all);) {
-    for (std::string_view rest = all; !rest.empty();) {
-      const std::string_view line = take_line(rest);
-      if (is_explored(line) == (inputs == Inputs::Invented)) block.append(line) += '\n';
-    }
+// The examples of one shard that run in the sandbox, or those that run outside it.
+class Part {
+ public:
+  Part(BundleReader& bundle, Inputs inputs, Shard shard) : bundle_(bundle), inputs_(inputs), shard_(shard) {
+    bundle.rewind();
   }
-  return !block.empty();
-}
 
-void explain_empty(Check& check, const Operation& operation) {
+  bool next_block(std::string& block) {
+    if (bundle_.explored_count() == 0 && !shard_) return bundle_.next_block(block);
+    block.clear();
+    for (std::string all; block.empty() && bundle_.next_block(all);) {
+      for (std::string_view rest = all; !rest.empty(); ++position_) {
+        const std::string_view line = take_line(rest);
+        if (shard_.holds(position_) && is_explored(line) == (inputs_ == Inputs::Invented)) block.append(line) += '\n';
+      }
+    }
+    return !block.empty();
+  }
+
+ private:
+  BundleReader& bundle_;
+  Inputs inputs_;
+  Shard shard_;
+  uint64_t position_ = 0;
+};
+
+void explain_empty(Check& check, const Operation& operation, Shard shard) {
   if (check.cases > 0 || check.reason) return;
-  if (operation.examples > 0) {
+  if (shard && (operation.examples > 0 || operation.name == kNew)) {
+    leave_to_other_shards(check);
+  } else if (operation.examples > 0) {
     check.reason = "none of its examples could be judged; see what was excluded";
   } else if (operation.name != kNew) {
     check.reason =
@@ -31,9 +47,10 @@ void explain_empty(Check& check, const Operation& operation) {
 }
 
 // Leaves out every explored example, for this reason.
-void leave_out_explored(ComparisonRun& run, Ledger& ledger, const std::string& reason) {
+void leave_out_explored(ComparisonRun& run, Ledger& ledger, const std::string& reason, Shard shard) {
+  Part part(run.bundle, Inputs::Invented, shard);
   ExampleText text;
-  for (std::string block; next_block_of(run.bundle, Inputs::Invented, block);) {
+  for (std::string block; part.next_block(block);) {
     for (std::string_view rest = block; !rest.empty();) {
       text.scan(take_example(rest));
       for (const StepText& step : text.steps) {
@@ -47,7 +64,9 @@ void leave_out_explored(ComparisonRun& run, Ledger& ledger, const std::string& r
 
 }  // namespace
 
-std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share) {
+std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share, Shard shard) {
+  const uint64_t all = run.bundle.example_count();
+  const uint64_t units = shard ? (all + shard.count - shard.index) / shard.count : all;
   Ledger ledger(run.translator, run.waivers, "replay", "f0");
   std::atomic<uint64_t> accepted = 0;
   std::atomic<uint64_t> excluded = 0;
@@ -56,35 +75,34 @@ std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share) {
     if (standing == Ledger::Standing::Matched || standing == Ledger::Standing::Waived) ++accepted;
     if (standing == Ledger::Standing::Excluded) ++excluded;
   };
-  Progress progress("replay", run.bundle.example_count());
+  Progress progress("replay", units);
   const auto replay_all = [&](Inputs inputs, const Sessions& sessions) {
-    const auto next = [&](std::string& block) { return next_block_of(run.bundle, inputs, block); };
+    Part part(run.bundle, inputs, shard);
+    const auto next = [&](std::string& block) { return part.next_block(block); };
     const Matched matched = replay({next, enter, progress}, sessions, run.translator);
     ledger.enter(matched);
     ledger.enter(sessions);
     accepted += matched.units;
   };
-  run.bundle.rewind();
   replay_all(Inputs::Real, run.sessions);
   if (run.bundle.explored_count() > 0) {
-    run.bundle.rewind();
     Sessions sandboxed;
     try {
       sandboxed = run.open_sandboxed(run.bundle.explored_count());
     } catch (const SandboxError& error) {
-      leave_out_explored(run, ledger, error.what());
+      leave_out_explored(run, ledger, error.what(), shard);
     }
     if (!sandboxed.empty()) replay_all(Inputs::Invented, sandboxed);
   }
-  share.examples = run.bundle.example_count() - excluded;
+  share.examples = units - excluded;
   share.matched = accepted;
 
   std::vector<Check> checks = ledger.checks();
   for (const Route& route : run.translator.routes()) {
     checks[route.index].scope = {{"examples", route.operation->examples}};
-    explain_empty(checks[route.index], *route.operation);
+    explain_empty(checks[route.index], *route.operation, shard);
   }
-  drop_quiet_constructors(checks);
+  if (!shard) drop_quiet_constructors(checks);
   return checks;
 }
 

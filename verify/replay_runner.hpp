@@ -3,10 +3,11 @@
 
 #include <vector>
 
+#include "reports/shard.hpp"
 #include "search/comparison_run.hpp"
 
 namespace understudy {
 
-std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share);
+std::vector<Check> replay_bundle(ComparisonRun& run, ReplayShare& share, Shard shard = {});
 
 }  // namespace understudy

@@ -92,6 +92,9 @@ Report compare_commands(const Project& project, const VerifyOptions& options) {
 
 Report verify(const Project& project, const VerifyOptions& options) {
   const std::vector<std::string> named = named_runners(options);
+  const Shard shard = Shard::parse(options.shard);
+  if (shard && !options.old_command.empty())
+    fail("--shard splits a bundle's work, and so does not go with --old-command");
   const bool commands = !options.old_command.empty() && !options.new_command.empty() && named.size() == 1;
   if (commands && !options.inputs.empty()) return compare_commands(project, options);
   if (commands && !fs::exists(project.spec)) fail("--old-command needs calls to start from; give --inputs FILE");
@@ -103,7 +106,13 @@ Report verify(const Project& project, const VerifyOptions& options) {
   const auto add = [&](std::vector<Check> more) { std::ranges::move(more, std::back_inserter(checks)); };
   std::optional<ReplayShare> share;
   if (named.empty() || is_named("replay"))
-    add(replay_bundle(run, share.emplace(ReplayShare{.fail_under = options.fail_under})));
+    add(replay_bundle(run, share.emplace(ReplayShare{.fail_under = options.fail_under}), shard));
+  // A search follows its own earlier steps, so each of the other runners is one unit.
+  const auto is_here = [&](const std::string& runner, const std::string& level) {
+    const bool here = shard.holds(std::ranges::find(kRunners, runner) - kRunners.begin());
+    if (!here) leave_to_other_shards(checks.emplace_back(cannot_run(runner, level, "")));
+    return here;
+  };
 
   const std::vector<Contract> contracts = promises_of(run.bundle.head(), options.promote_invariants);
   const bool properties = !contracts.empty() && (named.empty() || is_named("property"));
@@ -113,17 +122,19 @@ Report verify(const Project& project, const VerifyOptions& options) {
   if (invents) collected.add(run.bundle);
   const std::vector<Ground> grounds = collected.take();
   if (properties) {
-    add(check_properties(run, grounds, contracts));
-  } else if (is_named("property")) {
+    if (is_here("property", "f1")) add(check_properties(run, grounds, contracts));
+  } else if (is_named("property") && is_here("property", "f1")) {
     add({cannot_run("property", "f1",
                     "the bundle has no `ensures` or `raises` contract; declare one in boundary.yml, or give "
                     "--promote-invariants")});
   }
-  if (named.empty() || is_named("model")) add(check_models(run, is_named("model")));
-  if (is_named("differential")) add(differential(project, options, run, grounds));
+  const bool models = named.empty() ? !run.bundle.head().models.empty() : is_named("model");
+  if (models && is_here("model", "f3")) add(check_models(run, is_named("model")));
+  if (is_named("differential") && is_here("differential", "f1")) add(differential(project, options, run, grounds));
 
   Report report = run.report(std::move(checks));
   report.replay = share;
+  shard.mark(report);
   if (invents) report.seed = options.run.seed;
   return report;
 }

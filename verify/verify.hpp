@@ -14,6 +14,7 @@ struct VerifyOptions {
   std::vector<std::string> runners;  // empty for those that apply
   double fail_under = 100;
   bool promote_invariants = false;
+  std::string shard;  // as the user wrote it
   // For `differential`.
   std::string old_command, new_command;
   fs::path inputs;

@@ -1,4 +1,5 @@
 #include "cli/prove/levels.hpp"
+#include "cli/shared_options.hpp"
 #include "prove/f2/exhaust.hpp"
 
 namespace understudy {
@@ -10,6 +11,7 @@ Level f2_level() {
            {"--alphabet", "CHARACTERS", "of every text; default: from the source and the examples", &options->alphabet},
            {"--values", "JSON", "the numbers and words to use, as a list; default likewise", &options->values},
            {"--max-cases", "N", "stop a domain after this many inputs, as inconclusive", &options->max_cases, false, 1},
+           shard_option(options->shard),
            {"--promote-invariants", "", "hold the replacement to the mined invariants, if the legacy is gone",
             &options->promote_invariants}},
           [options](const Project& project, const RunOptions& run) { return exhaust(project, run, *options); }};

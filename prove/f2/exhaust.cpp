@@ -5,6 +5,7 @@
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "prove/f2/domain.hpp"
+#include "reports/shard.hpp"
 #include "search/contract_oracle.hpp"
 #include "search/hunt.hpp"
 #include "search/live_oracle.hpp"
@@ -51,6 +52,7 @@ class Exhaustion {
         oracle_(oracle),
         scope_(scope),
         options_(options),
+        shard_(Shard::parse(options.shard)),
         ledger_(run.translator, run.waivers, "exhaustive", "f2") {}
 
   void cover(const Ground& ground, bool per_call) {
@@ -86,7 +88,10 @@ class Exhaustion {
       if (start == end || sweep.differing >= kEnoughDifferences || sweep.not_run > 0 || Clock::now() > deadline)
         return false;
       examples.reserve(limit);
-      for (size_t calls = 0; sweep.fed < std::min(end, start + limit) && calls < 2 * limit; ++sweep.fed) {
+      for (size_t calls = 0;
+           sweep.fed < std::min(end, start + limit * std::max<uint64_t>(shard_.count, 1)) && calls < 2 * limit;
+           ++sweep.fed) {
+        if (!shard_.holds(sweep.fed)) continue;
         Example example = domain.at(sweep.fed);
         const size_t steps = example.steps.size();
         calls += steps;
@@ -124,6 +129,7 @@ class Exhaustion {
   Oracle& oracle_;
   const Scope& scope_;
   const ExhaustOptions& options_;
+  Shard shard_;
   Ledger ledger_;
   std::map<std::string, Record> statements_;  // by operation
 };
@@ -132,6 +138,7 @@ class Exhaustion {
 
 Report exhaust(const Project& project, const RunOptions& run_options, const ExhaustOptions& options) {
   const Scope scope = parse_scope(options.scope, options.alphabet, options.values);
+  const Shard shard = Shard::parse(options.shard);
   ComparisonRun run(project, run_options);
   const Head& head = run.bundle.head();
   std::string absence;
@@ -160,6 +167,10 @@ Report exhaust(const Project& project, const RunOptions& run_options, const Exha
   std::vector<Check> checks = checks_with(legacy.get(), contracts, run, {"exhaustive", "f2"}, cover);
   for (Check& check : checks) {
     check.scope.insert(check.scope.begin(), {"oracle", legacy ? "legacy" : "contracts"});
+    const bool whole = Value(check.scope)["complete"] == true;
+    const bool empty = check.cases == 0 && !check.skipped &&
+                       std::ranges::count(check.excluded, "stopped by the sandbox", &Exclusion::reason) == 0;
+    if (shard && whole && empty) leave_to_other_shards(check);
     if (legacy || has_contract(contracts, check.name) || !check.differences.empty()) continue;
     check = {.name = check.name,
              .level = check.level,
@@ -169,8 +180,10 @@ Report exhaust(const Project& project, const RunOptions& run_options, const Exha
              .skipped = true};
   }
   std::erase_if(checks, [](const Check& check) { return check.skipped && check.name.ends_with(kNew); });
-  drop_quiet_constructors(checks);
-  return run.report(std::move(checks));
+  if (!shard) drop_quiet_constructors(checks);
+  Report report = run.report(std::move(checks));
+  shard.mark(report);
+  return report;
 }
 
 }  // namespace understudy

@@ -11,8 +11,8 @@
 namespace understudy {
 
 struct ExhaustOptions {
-  std::string scope, alphabet, values;  // as the user wrote them
-  std::optional<uint64_t> max_cases;    // of one domain
+  std::string scope, alphabet, values, shard;  // as the user wrote them
+  std::optional<uint64_t> max_cases;           // of one domain
   bool promote_invariants = false;
 };
 

@@ -76,6 +76,7 @@ void add_sorts(const Value& value, uint64_t slot, std::string_view input, int de
 
 void add_outcome(const Step& step, bool covered, std::vector<uint64_t>& behaviours) {
   const uint64_t slot = hash_of(step.call.op);
+  behaviours.push_back(slot);
   const std::string input = covered ? "" : to_json(step.call.args);
   for (const auto& [key, value] : step.seen) {
     if (key != "error") {

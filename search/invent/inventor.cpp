@@ -158,6 +158,13 @@ void Inventor::finish_call(Call& call) {
     const std::vector<std::string>& names = find_operation(head_.subjects, call.subject, call.op).parameters;
     for (size_t i = 0; i < std::min(call.args.size(), names.size()); ++i) take(call.kwargs, names[i]);
   }
+  // A parameter that some calls pass by position and all the rest by name is still required.
+  for (size_t i = call.args.size(); i < shape(call).args.size(); ++i) {
+    const std::vector<std::string>& names = find_operation(head_.subjects, call.subject, call.op).parameters;
+    const auto passes = [&](const Call* seen) { return i < seen->args.size() || find(seen->kwargs, names[i]); };
+    if (i < names.size() && !find(call.kwargs, names[i]) && std::ranges::all_of(calls_.at(call.name()), passes))
+      call.kwargs.push_back({names[i], mutator.fresh(shape(call).args[i])});
+  }
   if (call.take) call.take = std::max(*call.take, kItemsTaken);
   if (!call.reads.empty()) redraw(call.reads, random);
   if (clock_ && !find(call.reads, "clock")) call.reads.insert(call.reads.begin(), {"clock", List{*clock_}});
@@ -183,7 +190,9 @@ Example Inventor::vary(const Example& parent, const Example& other, size_t focus
   for (const Member& member : call.kwargs) mutator.add_nearby(member.value);
   if (clock_ && random.chance(50)) {
     const double seconds = mutator.number_near(0, {.largest = 86'400}, true) * random.pick(std::array{1, 60, 3600});
-    set(call.reads, "clock", List{*clock_ + std::llround(std::clamp(seconds, -3e8, 3e8)) * 1'000'000});
+    const int64_t fraction = random.chance(50) ? 0 : random.pick(std::array{1, 250, 499, 500, 750, 999});
+    set(call.reads, "clock",
+        List{*clock_ + std::llround(std::clamp(seconds, -3e8, 3e8)) * 1'000'000 + fraction * 1000});
   }
   // An argument may well be a time.
   if (clock_) mutator.add_nearby(List{*clock_ / 1'000'000, *clock_ / 1000});

@@ -275,9 +275,15 @@ class TraceWalk {
     return true;
   }
 
+  // Not always on a whole second, but at a fraction that doubles add exactly.
+  double start() {
+    return static_cast<double>(*inventor_.clock_ + 250'000 * static_cast<int64_t>(random_.below(4))) / tick_;
+  }
+
   void append(Call call) {
     if (inventor_.clock_) {
-      times_.push_back(times_.empty() ? static_cast<double>(*inventor_.clock_) / tick_ : later(times_));
+      times_.push_back(times_.empty() ? start() : later(times_));
+      if (random_.chance(4)) times_.back() += 500'000 / tick_;
       set(call.reads, "clock", List{std::llround(times_.back() * tick_ / 1000) * 1000});
     }
     trace_.steps.push_back({std::move(call)});

@@ -8,6 +8,7 @@
 #include "reports/outline.hpp"
 #include "reports/visible.hpp"
 #include "reports/wording.hpp"
+#include "reports/writers.hpp"
 #include "verify/adequacy.hpp"
 
 namespace understudy {
@@ -21,13 +22,7 @@ constexpr size_t kTextRoom = 100'000;
 constexpr size_t kMostLinesNamed = 30;
 constexpr size_t kMostDiffLines = 12;
 
-constexpr std::array<std::pair<MutantFate, std::string_view>, 5> kFates{{{MutantFate::Killed, "killed"},
-                                                                         {MutantFate::Survived, "survived"},
-                                                                         {MutantFate::DidNotLoad, "did_not_load"},
-                                                                         {MutantFate::Undecided, "undecided"},
-                                                                         {MutantFate::NotRun, "not_run"}}};
-
-std::string_view fate_name(MutantFate fate) { return kFates.at(static_cast<size_t>(fate)).second; }
+std::string_view fate_name(MutantFate fate) { return kMutantFates.at(static_cast<size_t>(fate)); }
 
 // Those that might be survivors count against the score.
 size_t judged(const MutationRun& run) {
@@ -134,6 +129,7 @@ Answer mutation_answer(const Adequacy& adequacy) {
     answer.add("{} of {} killed ({:g}%), in {}", killed, counted(judged(run), "mutant"), percent(killed, judged(run)),
                joined(run.files, ", "));
   }
+  if (run.shard) answer.add("this is shard {} of {}", run.shard.text(), counted(run.all_mutants, "mutant"));
   if (const size_t count = run.count(MutantFate::DidNotLoad)) answer.add("not counted: {} that did not load", count);
   if (const size_t count = run.count(MutantFate::NotRun))
     answer.add("not counted: {} that did not fit in --budget", count);
@@ -183,12 +179,12 @@ Value or_null(const std::string& text) { return text.empty() ? Value() : readabl
 Value mutation_value(const MutationRun& run) {
   const double score = percent(run.count(MutantFate::Killed), judged(run));
   Record members{{"files", listed(run.files, readable)}, {"score", judged(run) == 0 ? Value() : score}};
-  for (const auto& [fate, name] : kFates) members.push_back({std::string(name), run.count(fate)});
-  size_t number = 0;
+  for (size_t i = 0; i < kMutantFates.size(); ++i)
+    members.push_back({std::string(kMutantFates.at(i)), run.count(static_cast<MutantFate>(i))});
   members.push_back(
       {"mutants", listed(run.mutants, [&](const Mutant& mutant) {
          return Record{
-             {"number", ++number},          {"file", readable(mutant.file)},  {"line", mutant.line},
+             {"number", mutant.number},     {"file", readable(mutant.file)},  {"line", mutant.line},
              {"kind", mutant.kind},         {"fate", fate_name(mutant.fate)}, {"detail", or_null(mutant.detail)},
              {"diff", or_null(mutant.diff)}};
        })});
@@ -246,7 +242,17 @@ Value as_value(const Adequacy& adequacy) {
 }  // namespace
 
 std::string adequacy_report(const Adequacy& adequacy, const std::string& format) {
-  return format == "json" ? to_json(as_value(adequacy)) + "\n" : for_people(adequacy, format == "markdown");
+  if (format != "json") return for_people(adequacy, format == "markdown");
+  Value document = as_value(adequacy);
+  if (const std::optional<MutationRun>& run = adequacy.mutation; run && run->shard) {
+    set(document.record(), "shard",
+        Record{{"of", run->shard.text()},
+               {"mutants", run->all_mutants},
+               {"unused", listed(run->unused_files, readable)},
+               {"unmeasured", readable(adequacy.replacement.unmeasured)},
+               {"report", json_report(adequacy.report, false)}});
+  }
+  return to_json(document) + "\n";
 }
 
 }  // namespace understudy

@@ -5,14 +5,9 @@
 #include <vector>
 
 #include "search/comparison_run.hpp"
+#include "search/survey.hpp"
 
 namespace understudy {
-
-struct CoveredFile {
-  fs::path path;
-  uint64_t lines = 0;
-  std::vector<int64_t> missed_lines, missed_branches;
-};
 
 struct Coverage {
   std::vector<CoveredFile> files;  // by path

@@ -159,7 +159,8 @@ bool breaks_syntax(const Source& source, const std::string& changed) {
 
 size_t MutationRun::count(Mutant::Fate fate) const { return std::ranges::count(mutants, fate, &Mutant::fate); }
 
-MutationRun run_mutants(ComparisonRun& run, const std::vector<fs::path>& sources, const RunOptions& options) {
+MutationRun run_mutants(ComparisonRun& run, const std::vector<fs::path>& sources, const RunOptions& options,
+                        Shard shard) {
   const ScratchFolder scratch;
   std::deque<WorkingCopy> copies;
   const size_t jobs = options.jobs > 0 ? options.jobs : core_count();
@@ -170,7 +171,7 @@ MutationRun run_mutants(ComparisonRun& run, const std::vector<fs::path>& sources
   Referee referee(run);
   referee.calibrate(copies[0].launch());
 
-  MutationRun result;
+  MutationRun result{.shard = shard};
   std::deque<Source> read;
   std::vector<std::pair<const Source*, Mutation>> plan;
   for (const fs::path& path : sources) {
@@ -181,7 +182,8 @@ MutationRun run_mutants(ComparisonRun& run, const std::vector<fs::path>& sources
     (unused ? result.unused_files : result.files).push_back(shown(path));
     if (unused) continue;
     for (Mutation& mutation : mutations_of(source.parsed)) {
-      result.mutants.push_back({shown(path), mutation.line, mutation.kind});
+      if (!shard.holds(result.all_mutants++)) continue;
+      result.mutants.push_back({result.all_mutants, shown(path), mutation.line, std::string(mutation.kind)});
       plan.emplace_back(&source, std::move(mutation));
     }
   }
