@@ -15,7 +15,7 @@ include(cmake/grammars.cmake)
 
 # A layer is a folder, and includes only the layers that it names, which stand above it.
 layer(bundles PRIVATE yaml-cpp::static crypto::static re2::static)
-layer(reports PUBLIC bundles PRIVATE tinyxml2::tinyxml2)
+layer(reports PUBLIC bundles PRIVATE $<${may_share}:tinyxml2::tinyxml2>)
 layer(adapters PUBLIC reports PRIVATE seccomp::static dw::static elf::static z::static)
 layer(sources PUBLIC bundles PRIVATE adapters grammars)
 layer(search PUBLIC adapters sources PRIVATE rapidcheck::static)
@@ -42,6 +42,11 @@ foreach(tool record synthesize verify prove)
   target_link_libraries(understudy-${tool} PRIVATE cli ${tool})
 endforeach()
 
+# It is dropped into old containers, so it needs no library either.
+set_target_properties(understudy-record PROPERTIES STANDS_ALONE ON)
+target_link_options(understudy-record PRIVATE $<$<NOT:$<BOOL:${UNDERSTUDY_SANITIZE}>>:-static>)
+
+include(cmake/package.cmake)
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

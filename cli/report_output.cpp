@@ -17,6 +17,7 @@ namespace understudy {
 std::string report_as(const std::string& format, const Report& report, bool colour) {
   if (format == "markdown") return markdown_report(report);
   if (format == "json") return json_report(report, is_sharded(report));
+  if (format == "github") return github_report(report);
   if (format == "junit") return junit_report(report);
   return format == "html" ? html_report(report) : text_report(report, colour);
 }

@@ -39,7 +39,7 @@ class ReportOutput {
  private:
   void write_counterexamples(const Report& report) const;
 
-  std::vector<std::string> formats_ = {"text", "markdown", "json", "junit", "html"};
+  std::vector<std::string> formats_ = {"text", "markdown", "json", "junit", "html", "github"};
   bool has_counterexamples_ = true;
   std::string format_;
   fs::path out_, counterexamples_;

@@ -181,6 +181,10 @@ std::string notation(const Value& value, size_t limit) { return Writer(limit).va
 
 std::string members_notation(const Record& members, size_t limit) { return Writer(limit).members(members).finish(); }
 
+bool is_about_outcome(const Member& member) {
+  return member.key == "from" || member.key == "legacy" || member.key == "replacement";
+}
+
 bool is_trace(const Value& input) { return input["steps"].is(Kind::List); }
 
 std::string call_notation(std::string_view name, const Value& input, size_t limit) {

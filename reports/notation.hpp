@@ -15,6 +15,8 @@ std::string notation(const Value& value, size_t limit = std::string::npos);
 // `size: 3, oracle: "legacy"`.
 std::string members_notation(const Record& members, size_t limit);
 
+// Whether a member of one of a difference's `others` is no part of its input.
+bool is_about_outcome(const Member& member);
 // Whether an input, as Difference holds it, is a sequence of steps.
 bool is_trace(const Value& input);
 // An input to the operation or subject `name`, on one line: `Words.split("a b")`. A long trace shows its end.

@@ -132,7 +132,9 @@ std::vector<Fact> difference_facts(const Check& check, const Difference& differe
     Fact alike{"alike", {counted(difference.count - 1, "more case") + lead_in}};
     for (size_t i = 0; i < shown; ++i) {
       const Value& other = difference.others[i];
-      alike.lines.push_back(call_notation(check.name, other, 100));
+      Value input = other;
+      if (input.is(Kind::Record)) std::erase_if(input.record(), is_about_outcome);
+      alike.lines.push_back(call_notation(check.name, input, 100));
       if (other.find("legacy"))
         alike.lines.back() +=
             fmt::format(": {} became {}", notation(other["legacy"], 40), notation(other["replacement"], 40));

@@ -5,6 +5,7 @@
 
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
+#include "reports/notation.hpp"
 #include "search/invent/dictionary.hpp"
 #include "search/likeness.hpp"
 
@@ -12,10 +13,6 @@ namespace understudy {
 namespace {
 
 constexpr size_t kMostOfOneSort = 12;
-
-bool is_outcome(const Member& member) {
-  return member.key == "from" || member.key == "legacy" || member.key == "replacement";
-}
 
 // Further than rounding would explain.
 bool is_far_off(const Value& shown) {
@@ -40,7 +37,7 @@ Value shown_case(Value input, const Change& change, const std::string& from) {
 bool SmallestInputs::add(Value shown) {
   Key key;
   for (const Member& member : shown.record()) {
-    if (!is_outcome(member)) write_member(key.second, member.key, member.value);
+    if (!is_about_outcome(member)) write_member(key.second, member.key, member.value);
   }
   key.first = key.second.size();
   const bool invented = shown["from"] == "explored" || shown["from"] == "generated";
@@ -63,7 +60,7 @@ void SmallestInputs::move_to(Difference& difference) {
   for (std::map<Key, Kept>& kept : kept_) {
     if (auto first = kept.extract(smallest_)) difference.input = std::move(first.mapped().shown);
   }
-  std::erase_if(difference.input.record(), is_outcome);
+  std::erase_if(difference.input.record(), is_about_outcome);
   difference.others.clear();
   // A report for people shows only the first few, so the sorts take turns.
   for (size_t turn = 0; turn < kMostOfOneSort; ++turn) {
