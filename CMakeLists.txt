@@ -22,7 +22,7 @@ layer(search PUBLIC adapters sources PRIVATE rapidcheck::static)
 layer(record PUBLIC search PRIVATE seccomp::static)
 layer(synthesize PUBLIC reports sources)
 layer(verify PUBLIC search)
-layer(prove PUBLIC search)
+layer(prove PUBLIC search PRIVATE z3::static)
 layer(cli PUBLIC reports PRIVATE CLI11::CLI11)
 
 npm_package(typescript 5.9.3 10e108c9cf7d5f2879053dff18515fb405abf2ccef63eaaf017d9c571687a1d3)

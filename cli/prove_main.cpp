@@ -5,6 +5,7 @@
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "cli/prove/check.hpp"
+#include "cli/prove/f4.hpp"
 #include "cli/prove/levels.hpp"
 #include "cli/report_output.hpp"
 #include "cli/shared_options.hpp"
@@ -19,6 +20,7 @@ int main(int argc, char** argv) {
   const std::vector<Level> levels = {
       f2_level(),
       f3_level(),
+      f4_level(),
   };
   std::string chosen;
   std::map<std::string, std::string> given;  // each option of a level that was given, with that level
@@ -44,5 +46,5 @@ int main(int argc, char** argv) {
   proving.add(output.options());
   proving.add(project_options(project));
 
-  return run_tool(argc, argv, {proving, check_command()});
+  return run_tool(argc, argv, {proving, compare_command(), check_command()});
 }

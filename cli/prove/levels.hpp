@@ -22,5 +22,6 @@ struct Level {
 
 Level f2_level();
 Level f3_level();
+Level f4_level();
 
 }  // namespace understudy

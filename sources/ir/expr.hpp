@@ -63,6 +63,7 @@ enum class Op : uint8_t {
   Ceiling,
   Truncate,
   RoundEven,
+  RoundHalfUp,  // towards +infinity
   RoundAway,
   // Of a float, giving a Boolean.
   IsNan,

@@ -22,12 +22,7 @@ Expr float_maximum(const Expr& a, const Expr& b) {
   return pick(make(Op::IsNan, {b}) || b > a || (equal(a, b) && make(Op::IsNegative, {a})), b, a);
 }
 
-Expr round_half_up(const Expr& number) {
-  // Only a negative half goes the other way, and the sum of its two neighbours is exactly twice it.
-  const Expr up = make(Op::Ceiling, {number});
-  const Expr is_half = equal(up + make(Op::Floor, {number}), number + number);
-  return pick(is_half, up, make(Op::RoundAway, {number}));
-}
+Expr round_half_up(const Expr& number) { return make(Op::RoundHalfUp, {number}); }
 
 Expr is_within(const Expr& position, const Expr& sequence) {
   return integer(0) <= position && position < length(sequence);

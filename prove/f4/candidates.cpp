@@ -1,0 +1,275 @@
+#include "prove/f4/candidates.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "prove/f4/equations.hpp"
+#include "prove/smt/floats.hpp"
+#include "prove/symbolic/simulation.hpp"
+
+namespace understudy::f4 {
+
+using namespace symbolic;
+using smt::integer;
+using smt::Op;
+using smt::Sort;
+using smt::truth;
+
+namespace {
+
+constexpr size_t kMaxContext = 8, kMaxFactors = 7;
+constexpr int64_t kSmallInRows = 1'000'000;
+
+// A term, and the condition on which it means anything.
+struct Quantity {
+  Term term, defined;
+  Term start;  // if it is part of the state
+};
+
+void add_heads(const Lockstep& lockstep, std::set<std::string>& names) {
+  for (const Loop* loop : lockstep.loops) {
+    for (const Leaf& leaf : loop ? loop->head : Leaves()) names.insert(leaf.term->name);
+  }
+  for (const Lockstep& inner : lockstep.inner) add_heads(inner, names);
+}
+
+Term same_items(const Leaf& a, const Leaf& b) {
+  const Term at = any_position(0);
+  const Leaves first = a.items(at), second = b.items(at);
+  if (first.size() != second.size()) return truth(false);
+  Terms all;
+  for (size_t part = 0; part < first.size(); ++part) {
+    all.push_back(first[part].term->sort == second[part].term->sort ? same(first[part].term, second[part].term)
+                                                                    : truth(false));
+  }
+  return implies(at < a.term, all_of(all));
+}
+
+class Guesser {
+ public:
+  Guesser(const Lockstep& lockstep, const Claim& claim) : lockstep_(lockstep) {
+    for (const Behaviour& side : claim.sides)
+      recursions_.insert(recursions_.end(), side.recursions.begin(), side.recursions.end());
+    for (const Assignment& state : lockstep.states)
+      define_recursions(rows_.emplace_back(state), recursions_, state, 200);
+    Terms mentioned;
+    for (const Loop* loop : lockstep.loops) {
+      if (!loop) continue;
+      entered_ = entered_ && loop->entered;
+      mentioned.push_back(loop->continues);
+      for (size_t at = 0; at < loop->head.size(); ++at) {
+        state_.push_back({loop->head[at].term, loop->entered, loop->entry[at].term});
+        mentioned.insert(mentioned.end(), {loop->entry[at].term, loop->next[at].term});
+      }
+    }
+    find_context(mentioned);
+  }
+
+  Terms guess(Effort effort) {
+    guess_equal();
+    guess_bounds();
+    guess_equations(entered_, effort);
+    guess_lists();
+    if (lockstep_.inner.empty()) guess_from_tests(effort);
+    for (const auto& recursion : recursions_) guess_calls(*recursion);
+    return found_;
+  }
+
+ private:
+  void find_context(const Terms& mentioned) {
+    std::set<std::string> heads;
+    add_heads(lockstep_, heads);
+    const auto is_fixed = [&](Term term) {
+      return term.is(Op::Input) && term->operands.empty() && !heads.contains(term->name);
+    };
+    for (const Term term : smt::subterms(mentioned)) {
+      const bool is_number = term.is(Sort::Int) && (is_fixed(term) || (term.is(Op::Length) && is_fixed(term[0])));
+      if (is_number && context_.size() < kMaxContext) context_.push_back({term, truth(true)});
+      if (term.is(Op::Constant) && term.is(Sort::Int) && constants_.size() < 12) constants_.push_back(term);
+    }
+    for (const Quantity& each : state_) {
+      const bool is_new = !each.start.is(Op::Constant) && !std::ranges::count(context_, each.start, &Quantity::term);
+      if (each.start.is(Sort::Int) && is_new && context_.size() < kMaxContext)
+        context_.push_back({each.start, each.defined});
+    }
+  }
+
+  bool offer(Term defined, Term fact) {
+    const Term candidate = implies(defined, fact);
+    if (candidate.is_true() || std::ranges::count(found_, candidate)) return true;
+    if (!std::ranges::all_of(rows_, [&](smt::Evaluator& row) { return holds_for_sure(row, candidate); })) return false;
+    found_.push_back(candidate);
+    return true;
+  }
+
+  void guess_equal() {
+    for (const Quantity& a : state_) {
+      offer(a.defined, same(a.term, a.start));
+      if (a.term.is(Sort::Bool)) offer(a.defined, a.term) || offer(a.defined, !a.term);
+      if (is_float(a.term->sort)) {
+        offer(a.defined, !real_operation(Op::IsNan, a.term));
+        offer(a.defined, !real_operation(Op::IsNegative, a.term));
+        offer(a.defined, !same(a.term, constant(a.term->sort, -0.0)));
+      }
+      for (const Quantity& b : state_) {
+        if (a.term->id >= b.term->id) continue;
+        const Term defined = a.defined && b.defined;
+        const auto is_number = [](Term term) { return term.is(Sort::Int) || is_float(term->sort); };
+        if (a.term->sort == b.term->sort && offer(defined, same(a.term, b.term))) continue;
+        if (is_number(a.term) && is_number(b.term)) offer(defined, real_equal(a.term, b.term));
+        if (a.term.is(Sort::Bool) && b.term.is(Sort::Bool)) offer(defined, !same(a.term, b.term));
+      }
+    }
+  }
+
+  // The strongest bound of a few that holds, and the weaker ones too, in case it is not inductive.
+  void guess_order(const Quantity& state, Term defined, Term a, Term b) {
+    offer(defined, a < b);
+    if (!offer(defined, a <= b)) offer(defined, a <= b || same(state.term, state.start));
+    if (!offer(defined, a <= b + integer(1))) offer(defined, a <= b + integer(1) || same(state.term, state.start));
+  }
+
+  void guess_bounds() {
+    for (const Quantity& a : state_) {
+      if (!a.term.is(Sort::Int)) continue;
+      std::vector<Quantity> others = context_;
+      others.push_back({integer(0), truth(true)});
+      others.push_back({a.start, a.defined});
+      for (const Quantity& b : others) {
+        guess_order(a, a.defined && b.defined, a.term, b.term);
+        guess_order(a, a.defined && b.defined, b.term, a.term);
+      }
+      for (const Quantity& b : state_) {
+        if (b.term.is(Sort::Int)) offer(a.defined && b.defined, a.term <= b.term);
+      }
+    }
+  }
+
+  std::vector<Row> values_of(const Terms& columns, Term where) {
+    std::vector<Row> table;
+    for (smt::Evaluator& evaluate : rows_) {
+      Row row;
+      for (const Term column : columns) {
+        if (!holds_for_sure(evaluate, where && lies_in(column, {-kSmallInRows, kSmallInRows}))) break;
+        row.push_back(evaluate(column).integer());
+      }
+      if (row.size() == columns.size()) table.push_back(std::move(row));
+    }
+    return table;
+  }
+
+  // Returns the columns that no equation gives.
+  Terms offer_equations(const Terms& columns, Term where) {
+    Terms free = columns;
+    for (const Row& equation : equations_of(values_of(columns, where))) {
+      Term sum = integer(0), last;
+      for (size_t at = 0; at < columns.size(); ++at) {
+        if (equation[at] != 0) sum = sum + (last = columns[at]) * integer(equation[at]);
+      }
+      std::erase(free, last);
+      offer(where, same(sum, integer(0)));
+      // Where the numbers wrap, so must the equation.
+      for (const int bits : {32, 64}) {
+        const auto wraps = [&](const Quantity& each) {
+          return each.term == last && last->range.high - last->range.low + 1 == std::ldexp(1.0L, bits);
+        };
+        if (std::ranges::any_of(state_, wraps))
+          offer(where, same(wrap(sum, smt::range_of_bits(bits, true)), integer(0)));
+      }
+    }
+    return free;
+  }
+
+  void guess_equations(Term where, Effort effort) {
+    Terms columns = {integer(1)};
+    for (const std::vector<Quantity>* some : {&context_, &state_}) {
+      for (const Quantity& each : *some) {
+        if (each.term.is(Sort::Int) && each.term->range.high != 0x1p62L &&
+            values_of({each.term}, where).size() * 3 > rows_.size())
+          columns.push_back(each.term);
+      }
+    }
+    columns = offer_equations(columns, where);
+    const size_t factors = columns.size();
+    if (effort == Effort::Linear || factors > kMaxFactors + 1) return;
+    for (size_t first = 1; first < factors; ++first) {
+      for (size_t second = first; second < factors; ++second) columns.push_back(columns[first] * columns[second]);
+    }
+    offer_equations(columns, where);
+  }
+
+  void guess_lists() {
+    const auto& [legacy, replacement] = lockstep_.loops;
+    for (const Leaf& a : legacy&& replacement ? legacy->head : Leaves()) {
+      for (const Leaf& b : replacement->head) {
+        if (a.items && b.items) offer(entered_, same_items(a, b));
+      }
+    }
+  }
+
+  void guess_from_tests(Effort effort) {
+    smt::Substitution at_start = lockstep_.at_start();
+    for (const Loop* loop : lockstep_.loops) {
+      for (const Leaf& leaf : loop ? loop->head : Leaves())
+        offer(loop->entered, at_start(loop->continues) || same(leaf.term, at_start(leaf.term)));
+    }
+    for (const Quantity& each : state_) {
+      for (const Term bound : each.term.is(Sort::Int) ? constants_ : Terms()) offer(each.defined, each.term <= bound);
+    }
+    const auto& [legacy, replacement] = lockstep_.loops;
+    if (!legacy || !replacement || offer(entered_, same(legacy->continues, replacement->continues)) ||
+        effort == Effort::Linear)
+      return;
+    for (const Term first : {legacy->continues, !legacy->continues}) {
+      for (const Term second : {replacement->continues, !replacement->continues}) {
+        if (!offer(entered_, !(first && second))) guess_equations(entered_ && (first && second), Effort::Linear);
+      }
+    }
+  }
+
+  // What the loop has done, with the call that would do the rest, makes the whole call; or it has made a smaller call.
+  void guess_call(const Recursion& recursion, const Terms& arguments, Term defined) {
+    const Terms whole = recursion.called(recursion.first.arguments), part = recursion.called(arguments);
+    if (whole.size() != 4 || !whole[3].is(Sort::Int)) return;
+    const Term succeeds = same(whole[0], integer(0));
+    const auto fitted = [&](Term term) { return whole[3]->range.is_bounded() ? wrap(term, whole[3]->range) : term; };
+    bool is_useful = false;
+    for (const Quantity& each : state_) {
+      if (!each.term.is(Sort::Int)) continue;
+      const Term where = (defined && each.defined) && succeeds;
+      for (const Term fact : {same(each.term, part[3]), same(fitted(each.term + part[3]), whole[3]),
+                              same(each.term + part[3], whole[3]), same(fitted(each.term * part[3]), whole[3])}) {
+        is_useful |= offer(where, fact);
+      }
+    }
+    if (is_useful) offer(defined && succeeds, same(part[0], integer(0)));
+  }
+
+  void guess_calls(const Recursion& recursion) {
+    for (size_t at = 0; at < recursion.parameters.size() && !recursion.is_in_loop; ++at) {
+      for (const Quantity& each : state_) {
+        for (const int offset : {0, -1, 1}) {
+          if (!each.term.is(Sort::Int) || !recursion.parameters[at].is(Sort::Int)) continue;
+          Terms arguments = recursion.first.arguments;
+          arguments[at] = each.term + integer(offset);
+          guess_call(recursion, arguments, each.defined && recursion.first.when);
+        }
+      }
+    }
+  }
+
+  const Lockstep& lockstep_;
+  std::vector<std::shared_ptr<const Recursion>> recursions_;
+  std::deque<smt::Evaluator> rows_;
+  std::vector<Quantity> state_, context_;
+  Terms constants_, found_;
+  Term entered_ = truth(true);
+};
+
+}  // namespace
+
+Terms candidates_for(const Lockstep& lockstep, const Claim& claim, Effort effort) {
+  return Guesser(lockstep, claim).guess(effort);
+}
+
+}  // namespace understudy::f4

@@ -1,0 +1,69 @@
+#include "prove/f4/effects.hpp"
+
+#include <algorithm>
+
+#include "bundles/text.hpp"
+#include "sources/syntax.hpp"
+
+namespace understudy::f4 {
+namespace {
+
+// "auditLog.write" has "audit", "log" and "write".
+std::vector<std::string> words_of(std::string_view name) {
+  std::string spaced;
+  for (size_t at = 0; at < name.size(); ++at) {
+    if (at > 0 && isupper(name[at]) && islower(name[at - 1])) spaced += ' ';
+    spaced += isalnum(name[at]) ? static_cast<char>(tolower(name[at])) : ' ';
+  }
+  return split(spaced, ' ');
+}
+
+List calls_in(const Observation& seen) {
+  const Value* calls = find(seen, "calls");
+  return calls ? calls->list() : List();
+}
+
+bool is_subsequence(const List& part, const List& whole) {
+  auto next = part.begin();
+  for (const Value& each : whole) next += next != part.end() && *next == each;
+  return next == part.end();
+}
+
+}  // namespace
+
+std::string_view tag_of(std::string_view callee, bool prints) {
+  for (const std::string& word : words_of(callee)) {
+    prints |= is_among(word, {"log", "logger", "logging", "console", "syslog", "winston", "pino"});
+    if (is_among(word, {"metric", "metrics", "statsd", "telemetry", "prometheus", "analytics"})) return "metrics";
+  }
+  return prints ? "logging" : "effects";
+}
+
+bool is_left_out(std::string_view callee, bool prints, const Options& options) {
+  return std::ranges::any_of(options.non_blocking_tags, [&](const std::string& tag) {
+    const std::string_view meant = tag == "log" || tag == "logs" ? "logging"
+                                   : tag == "metric"             ? "metrics"
+                                                                 : std::string_view(tag);
+    return meant == tag_of(callee, prints) || (!prints && (callee == tag || callee.starts_with(tag + ".")));
+  });
+}
+
+void leave_out(Observation& seen, const Options& options) {
+  if (is_left_out("", true, options))
+    std::erase_if(seen, [](const Member& each) { return each.key.starts_with("std"); });
+  List calls = calls_in(seen);
+  std::erase_if(calls, [&](const Value& call) {
+    return call["to"].is(Kind::String) && is_left_out(call["to"].string(), false, options);
+  });
+  calls.empty() ? void(take(seen, "calls")) : set(seen, "calls", calls);
+}
+
+std::string_view severity(const Observation& legacy, const Observation& replacement) {
+  std::array<Observation, 2> both = {legacy, replacement};
+  for (Observation& seen : both) leave_out(seen, {.non_blocking_tags = {"logging", "metrics"}});
+  const List before = calls_in(both[0]), after = calls_in(both[1]);
+  if (before == after) return Value(both[0]) == Value(both[1]) && Value(legacy) != Value(replacement) ? "low" : "";
+  return is_subsequence(before, after) || is_subsequence(after, before) ? "medium" : "high";
+}
+
+}  // namespace understudy::f4

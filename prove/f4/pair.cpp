@@ -1,0 +1,195 @@
+#include "prove/f4/pair.hpp"
+
+#include <algorithm>
+
+#include "bundles/boundary.hpp"
+#include "bundles/bundle.hpp"
+#include "bundles/text.hpp"
+#include "bundles/yaml.hpp"
+#include "prove/f4/mappings.hpp"
+#include "prove/f4/types.hpp"
+
+namespace understudy::f4 {
+namespace {
+
+// Without a bundle, an adapter's names are taken on trust.
+void add_mapped_names(const fs::path& adapter, Head& head) {
+  const YamlNode document = YamlNode::parse(read_file(adapter), shown(adapter));
+  for (const YamlNode& node : document["subjects"].members()) {
+    auto subject = std::ranges::find(head.subjects, node.key(), &Subject::name);
+    if (subject == head.subjects.end()) subject = head.subjects.insert(subject, {node.key()});
+    for (const YamlNode& operation : node["operations"].members()) {
+      if (!subject->find(operation.key())) subject->operations.push_back({operation.key()});
+    }
+  }
+  for (const YamlNode& node : document["externals"].members()) {
+    const size_t dot = node.key().rfind('.');
+    head.declared.externals.push_back({node.key().substr(0, dot), {node.key().substr(dot + 1)}});
+  }
+}
+
+Half find_half(const Setting& setting, Role role, const Named& named, const fs::path& root, Library& library) {
+  Half half{fs::absolute(named.file).lexically_normal(), root.empty() ? setting.project.root : root};
+  const Program& program = role == kLegacy ? setting.legacy : setting.replacement;
+  const auto is_it = [&](const std::string& word) { return (program.root / word).lexically_normal() == half.file; };
+  if (program.form == Program::Form::Require && std::ranges::any_of(program.words, is_it)) half.configured = program;
+  const bool was_recorded = role == kLegacy && setting.has_bundle && !half.configured.words.empty();
+  const std::string language = was_recorded ? setting.head.language : half.configured.language;
+  ir::Sources& sources = library.try_emplace({role, half.root, language}, language, half.root).first->second;
+  half.sources = &sources;
+  half.front_end = ir::front_end_of(half.file, language);
+  if (!half.front_end) {
+    fail("{}: proofs read TypeScript, JavaScript, Python, Ruby, C and Java, and the extension names none",
+         shown(half.file));
+  }
+  std::vector<ir::Definition> found;
+  std::vector<std::string> names;
+  const std::vector<ir::Definition> all = half.front_end->definitions(sources.root_of(half.file));
+  for (const bool exactly : {true, false}) {
+    for (const ir::Definition& each : all) {
+      if (exactly) names.push_back(each.name);
+      const bool ends_so = each.name.ends_with("." + named.name) || named.name == each.target + "." + each.name;
+      if (exactly ? each.name == named.name : ends_so) found.push_back(each);
+    }
+    if (!found.empty()) break;
+  }
+  if (found.empty())
+    fail("{}: there is no function \"{}\"{}", shown(half.file), named.name, suggestion(named.name, names));
+  if (found.size() > 1) {
+    fail("{}: \"{}\" names {} functions, on lines {} and {}; a proof needs one", shown(half.file), named.name,
+         found.size(), found[0].node.line(), found[1].node.line());
+  }
+  half.definition = found[0];
+  return half;
+}
+
+const Subject* subject_of(const Head& head, const ir::Definition& definition, const std::string& operation) {
+  const Subject* found = nullptr;
+  for (const Subject& subject : head.subjects) {
+    const bool has_it =
+        subject.operations.empty() ? subject.target == definition.target : subject.find(operation) != nullptr;
+    if (has_it && (!found || subject.target == definition.target)) found = &subject;
+  }
+  return found;
+}
+
+std::vector<ir::Type> legacy_types(const Half& half, const Options& options, const Operation* recorded) {
+  std::vector<ir::Type> types;
+  const std::vector<std::string> given = split_types(options.types);
+  if (given.size() > half.parameters.size()) {
+    fail("--types names {}, but {} has {}", counted(given.size(), "type"), half.definition.name,
+         counted(half.parameters.size(), "parameter"));
+  }
+  for (const ir::Parameter& parameter : half.parameters) {
+    const size_t at = types.size();
+    std::optional<ir::Type> type = parameter.type;
+    if (!type && at < given.size()) {
+      type = type_from_text(given[at], *half.front_end);
+      if (!type)
+        fail("--types: \"{}\" is no type; docs/proving.md lists them, such as int, float, string, bool and int[]",
+             given[at]);
+    }
+    if (!type && recorded && at < recorded->args.size()) type = type_from_text(recorded->args[at], *half.front_end);
+    if (!type) {
+      fail("{}:{}: the parameter `{}` of {} has no type; annotate it, or give --types, such as --types int,string",
+           shown(half.file), half.definition.node.line(), parameter.name, half.definition.name);
+    }
+    types.push_back(*type);
+  }
+  return types;
+}
+
+std::vector<ir::Type> replacement_types(const Pair& pair) {
+  std::vector<ir::Type> types = pair.halves[kLegacy].types;
+  if (!pair.mapping.kwargs.empty()) ir::unsupported({}, "a mapping with `kwargs`");
+  if (pair.mapping.args) {
+    types.clear();
+    for (const Expression& each : *pair.mapping.args)
+      types.push_back(lowered(each, pair.halves[kLegacy].types).functions[0].result);
+  }
+  const Half& half = pair.halves[kReplacement];
+  for (size_t at = 0; at < types.size(); ++at) {
+    const std::optional<ir::Type> declared = at < half.parameters.size() ? half.parameters[at].type : std::nullopt;
+    // Where values have no fixed width, an annotation converts nothing.
+    if (pair.same_language() && !pair.mapping.args && !has_fixed_widths(*half.front_end)) continue;
+    types[at] = received(types[at], declared.value_or(ir::Type()), *half.front_end);
+  }
+  return types;
+}
+
+}  // namespace
+
+Setting::Setting(const Project& project) : project(project), waivers(load_waivers(project.waivers())) {
+  if (fs::exists(project.boundary)) {
+    const Boundary boundary = load_boundary(project);
+    legacy = boundary.legacy;
+    head = {.subjects = boundary.subjects, .declared = boundary.declared};
+  }
+  has_bundle = fs::exists(project.spec);
+  if (has_bundle) head = BundleReader(project.spec).head();
+  if (!has_bundle && fs::exists(project.adapter)) add_mapped_names(project.adapter, head);
+  adapter = load_adapter(project, {}, head, {.words = {"-"}});
+  if (fs::exists(project.adapter)) {
+    const YamlNode document = YamlNode::parse(read_file(project.adapter), shown(project.adapter));
+    replacement = read_program(document["replacement"], project.root_of(project.adapter));
+  }
+}
+
+std::vector<std::pair<ir::Callee, ir::Type>> Half::callees() const {
+  std::vector<std::pair<ir::Callee, ir::Type>> found;
+  for (const ir::Function& function : translation.functions) {
+    for_each_statement(function.body, [&](const ir::Statement& statement) {
+      if (statement.kind != ir::Statement::Kind::Event) return;
+      const auto is_same = [&](const auto& each) { return each.first.name() == statement.callee.name(); };
+      auto known = std::ranges::find_if(found, is_same);
+      if (known == found.end()) known = found.insert(known, {statement.callee, {}});
+      const ir::Type& result = function.variables[statement.variables[0]].type;
+      if (!result.is(ir::Sort::Null)) known->second = result;
+    });
+  }
+  return found;
+}
+
+Pair::Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library) {
+  Half& legacy = halves[kLegacy] = find_half(setting, kLegacy, pairing.legacy, pairing.legacy_root, library);
+  operation = legacy.definition.operation.substr(legacy.definition.operation.rfind('.') + 1);
+  const Subject* known = subject_of(setting.head, legacy.definition, operation);
+  subject = known                              ? known->name
+            : legacy.definition.target.empty() ? legacy.file.stem().string()
+                                               : legacy.definition.target;
+  if (const auto mapped = setting.adapter.subjects.find(subject); mapped != setting.adapter.subjects.end()) {
+    if (mapped->second.operations.contains(operation)) mapping = mapped->second.operations.at(operation);
+  }
+  Named named = pairing.replacement;
+  if (named.name.empty()) named.name = mapping.call.empty() ? pairing.legacy.name : mapping.call;
+  Half& replacement = halves[kReplacement] = find_half(setting, kReplacement, named, pairing.replacement_root, library);
+  const auto placed = [&](const ir::Unsupported& problem, const Half& half) {
+    return fmt::format("{}: {} is not supported",
+                       half.sources->place_of(problem.node ? problem.node : half.definition.node).text(), problem.what);
+  };
+  for (const Role role : kRoles) {
+    Half& half = halves[role];
+    try {
+      half.parameters = half.front_end->parameters(*half.sources, half.definition);
+      half.types = role == kLegacy ? legacy_types(half, options, known ? known->find(operation) : nullptr)
+                                   : replacement_types(*this);
+      half.translation = ir::translate(*half.sources, half.definition, half.types);
+    } catch (const ir::Unsupported& problem) {
+      (role == kLegacy ? unusable : obstacle) = placed(problem, half);
+      if (role == kLegacy) return;
+    }
+  }
+  for (const auto& [name, external] : setting.adapter.externals) {
+    const bool is_called =
+        std::ranges::count(legacy.callees(), name, [](const auto& each) { return each.first.name(); });
+    if (is_called && (external.reshapes() || external.result))
+      obstacle = external.place + ": a mapping that reshapes an external is not supported";
+  }
+  for (size_t at = 0; same_language() && !mapping.args && at < replacement.types.size(); ++at) {
+    if (holds_all(replacement.types[at], legacy.types[at])) continue;
+    obstacle = fmt::format("`{}` was {} and is now {}, which does not hold all of its values",
+                           legacy.parameters[at].name, describe(legacy.types[at]), describe(replacement.types[at]));
+  }
+}
+
+}  // namespace understudy::f4

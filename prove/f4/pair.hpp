@@ -1,0 +1,59 @@
+// Two functions, found, typed and translated, with what the project says about them. Nothing has run yet.
+#pragma once
+
+#include <array>
+
+#include "adapters/adapter.hpp"
+#include "prove/f4/prove.hpp"
+#include "search/ledger.hpp"
+#include "sources/ir/front_end.hpp"
+
+namespace understudy::f4 {
+
+enum Role : uint8_t { kLegacy, kReplacement };
+constexpr std::array<Role, 2> kRoles = {kLegacy, kReplacement};
+
+// All of it is optional: two files are enough for a proof.
+struct Setting {
+  explicit Setting(const Project& project);
+
+  const Project& project;
+  Head head;  // the bundle's, or else what boundary.yml and adapter.yml name
+  bool has_bundle = false;
+  Program legacy, replacement;
+  Adapter adapter;
+  std::vector<Waiver> waivers;
+};
+
+// The files that have been read, by side, root and language.
+using Library = std::map<std::tuple<Role, fs::path, std::string>, ir::Sources>;
+
+struct Half {
+  fs::path file, root;
+  Program configured;  // if the project's YAML names the file, how it says to run it
+  ir::Sources* sources = nullptr;
+  const ir::FrontEnd* front_end = nullptr;
+  ir::Definition definition;
+  std::vector<ir::Parameter> parameters;
+  std::vector<ir::Type> types;  // of the arguments that it is given
+  ir::Translation translation;
+
+  // Each unknown call that it may make, with the type of its result where that is used.
+  std::vector<std::pair<ir::Callee, ir::Type>> callees() const;
+};
+
+struct Pair {
+  // Throws an Error if a function is missing, or a parameter has no type.
+  Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library);
+
+  std::string name() const { return subject + "." + operation; }
+  bool same_language() const { return halves[kLegacy].front_end == halves[kReplacement].front_end; }
+
+  std::string subject, operation;
+  std::array<Half, 2> halves;
+  Mapping mapping;
+  // Why it cannot even be sampled; and why it cannot be proved. Either may be empty.
+  std::string unusable, obstacle;
+};
+
+}  // namespace understudy::f4

@@ -1,0 +1,17 @@
+// What each operation gives on constants. Folding and evaluation share it.
+#pragma once
+
+#include "prove/smt/term.hpp"
+
+namespace understudy::smt {
+
+// Throws TooLarge for an integer of thousands of digits, or a function that it does not know.
+Value compute(const Node& node, const List& operands);
+// Whether an Apply has one result on every runtime. The last bit of a sine, for one, depends on the library.
+bool is_exactly_known(const Node& node);
+Value whole_value(long double number);
+
+// For compute.cpp: the functions of strings and floats that Apply names.
+Value compute_library(const Node& node, const List& operands);
+
+}  // namespace understudy::smt

@@ -1,0 +1,92 @@
+// Lowering strings and lists.
+#include "prove/symbolic/executor.hpp"
+
+namespace understudy::symbolic {
+
+using ir::Op;
+using smt::integer;
+
+namespace {
+
+Term length_of(Term text) { return string_operation(smt::Op::Length, {text}); }
+
+Term surplus_in(Term text, ir::Units units) {
+  if (text.is(smt::Op::Concat)) return surplus_in(text[0], units) + surplus_in(text[1], units);
+  if (text.is(smt::Op::If) && text->height < 16)
+    return pick(text[0], surplus_in(text[1], units), surplus_in(text[2], units));
+  const Term extra = apply(units == ir::Units::Utf16 ? "exact.surplus_utf16" : "exact.surplus_bytes", smt::Sort::Int,
+                           {text}, smt::kLengths);
+  return pick(same(length_of(text), integer(0)), integer(0), extra);
+}
+
+}  // namespace
+
+// How many more units the string has than the term has code points.
+Term Executor::surplus(const ir::Expr& text) {
+  const ir::Units units = text.type().units;
+  return conventions_.code_points && units != ir::Units::CodePoints ? surplus_in(term(text), units) : integer(0);
+}
+
+Term Executor::ordered_strings(const ir::Expr& a, const ir::Expr& b) {
+  stop(Stop::Kind::Unsupported, integer(0) < surplus(a) + surplus(b),
+       "ordering text whose units the two languages count differently");
+  return apply("exact.before", smt::Sort::Bool, {term(a), term(b)});
+}
+
+Term Executor::of_strings(const ir::Expr& expression) {
+  static const std::map<Op, smt::Op> direct = {
+      {Op::Concat, smt::Op::Concat},     {Op::Slice, smt::Op::Slice},       {Op::At, smt::Op::At},
+      {Op::IndexOf, smt::Op::IndexOf},   {Op::EndsWith, smt::Op::EndsWith}, {Op::StartsWith, smt::Op::StartsWith},
+      {Op::Contains, smt::Op::Contains}, {Op::FromUnit, smt::Op::FromUnit}};
+  const Op op = expression->op;
+  const ir::Expr& first = expression->operands[0];
+  Terms operands;
+  for (const ir::Expr& operand : expression->operands) operands.push_back(term(operand));
+  if (op == Op::Decimal) return apply("exact.decimal", smt::Sort::String, operands);
+  if (op == Op::Length) return length_of(operands[0]) + surplus(first);
+  const ir::Units units = (op == Op::FromUnit ? expression : first).type().units;
+  const char32_t most = units == ir::Units::Bytes ? 0xFF : units == ir::Units::Utf16 ? 0xFFFF : 0x10FFFF;
+  Term is_unsafe = smt::truth(false);
+  if (op == Op::Slice || op == Op::At || op == Op::IndexOf) is_unsafe = integer(0) < surplus(first);
+  if (op == Op::FromUnit && conventions_.code_points) is_unsafe = integer(most == 0xFF ? 0x80 : 0xD800) <= operands[0];
+  stop(Stop::Kind::Unsupported, is_unsafe, "a position in text whose units the two languages count differently");
+  return string_operation(direct.at(op), operands, conventions_.code_points ? 0x10FFFF : most);
+}
+
+Datum Executor::of_lists(const ir::Expr& expression) {
+  const std::vector<ir::Expr>& operands = expression->operands;
+  const Shape shape = conventions_.shape_of(expression.type());
+  if (expression->op == Op::MakeList) {
+    std::vector<Datum> items;
+    for (const ir::Expr& operand : operands) items.push_back(value(operand));
+    return list(shape, items);
+  }
+  if (expression->op == Op::Repeat) {
+    return list(shape, promise(term(operands[1]), {0, INFINITY}), [item = value(operands[0])](Term) { return item; });
+  }
+  const Piece first = piece(operands[0]);
+  if (expression->op == Op::Length) return scalar(shape, first.term);
+  const Piece second = piece(operands[1]);
+  if (expression->op == Op::At) return first.items(second.term);
+  if (expression->op == Op::Slice) {
+    return list(shape, promise(term(operands[2]) - second.term, {0, first.term->range.high}),
+                [items = first.items, from = second.term](Term at) { return items(from + at); });
+  }
+  const auto either = [](Term condition, const std::function<Datum()>& then, const std::function<Datum()>& otherwise) {
+    if (condition.is(smt::Op::Constant)) return condition.is_true() ? then() : otherwise();
+    const Datum chosen = then();
+    return choose(condition, chosen, otherwise());
+  };
+  if (expression->op == Op::Store) {
+    return list(shape, first.term, [=, item = value(operands[2])](Term at) {
+      return either(
+          same(at, second.term), [&] { return item; }, [&] { return first.items(at); });
+    });
+  }
+  return list(shape, first.term + second.term, [=](Term at) {
+    return either(
+        at < first.term, [&] { return first.items(at); }, [&] { return second.items(at - first.term); });
+  });
+}
+
+}  // namespace understudy::symbolic
