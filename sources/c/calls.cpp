@@ -18,6 +18,12 @@ Operand Translator::call(Node node) {
   }
   if (is_among(name.text(), {"strlen", "strcmp", "strncmp"})) return {string_function(node, name.text())};
   if (is_among(name.text(), {"__assert_fail", "abort", "exit"})) unsupported(node, "ending the program");
+  if (name.text() == "frexp") {
+    const Expr number = converted(builder_, value(node.field("arguments").child(0)), float_type());
+    const Pointer exponent = pointer(node.field("arguments").child(1));
+    store(builder_, item_at(exponent), apply("libm.frexp_exponent", int_type(32), {number}));
+    return {apply("libm.frexp", float_type(), {number})};
+  }
   std::vector<Expr> arguments;
   for (const Node argument : node.field("arguments").children()) arguments.push_back(value(argument));
   const Expr result = numeric_function(builder_, node, name.text(), arguments);

@@ -103,6 +103,8 @@ class Analysis {
   // A function reaches its caller's objects only through pointers, as changing a global is not translated.
   void add_call(Accesses& all, std::string_view name, Names& seen) const {
     if (prints(name)) all.written.insert(kOutput);
+    if (name == "frexp") all.written.insert(kMemory);
+    if (name.starts_with("str")) all.read.insert(kMemory);
     const Declaration callee = unit_.function(name);
     if (!callee.name || !seen.insert(name).second) return;
     const auto may_point = [&](const Declaration& each) { return unit_.type_of(each).is(Declared::Form::Pointer); };

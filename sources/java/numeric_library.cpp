@@ -38,6 +38,7 @@ Expr math_of_one(Builder& builder, std::string_view name, const Expr& given) {
     const Expr one = constant(real.type(), 1.0);
     return pick(real > zero(real.type()), one, pick(real < zero(real.type()), -one, real));
   }
+  if (name == "getExponent") return apply("java.getExponent" + describe(real.type()), int_type(32), {real});
   if (name == "toIntExact") return exactly(builder, number, int_type(32));
   if (name == "negateExact") return exactly(builder, -number, type);
   if (name == "incrementExact") return exactly(builder, number + integer(1), type);
@@ -105,8 +106,10 @@ Expr character_method(Builder& builder, std::string_view name, const Expr& code)
       {"toUpperCase", wrap(pick(lower, code - integer(32), code), char_type())},
       {"toLowerCase", wrap(pick(upper, code + integer(32), code), char_type())}};
   if (!in_ascii.contains(name)) return {};
-  builder.unsupported_if(code > integer(127), "`Character." + std::string(name) + "` beyond ASCII");
-  return in_ascii.at(name);
+  const Expr& plain = in_ascii.at(name);
+  return builder.choose(
+      code <= integer(127), [&] { return plain; },
+      [&] { return apply("java.Character." + std::string(name), plain.type(), {code}); });
 }
 
 }  // namespace

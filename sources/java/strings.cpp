@@ -34,13 +34,14 @@ Expr index_of(Builder& builder, const Expr& text, const std::vector<Expr>& argum
 Expr as_text(Builder& builder, const Classes& classes, const Expr& value) {
   const Type type = present(value.type());
   const bool is_named = is_enum(type) && methods_of(classes.class_of(type), "toString").empty();
-  if (type.is(Sort::Float) || is_reference(type) || (is_enum(type) && !is_named)) {
+  if (type == float_type(32) || is_reference(type) || (is_enum(type) && !is_named)) {
     unsupported({}, "the text of " + describe(type));
   }
   return builder.split(value, [&](const Expr& plain) {
     if (plain.is(Sort::Null)) return builder.text("null");
     if (plain.is(Sort::Bool)) return pick(plain, builder.text("true"), builder.text("false"));
     if (plain.is(Sort::Int)) return make(type == char_type() ? Op::FromUnit : Op::Decimal, text_type(), {plain});
+    if (plain.is(Sort::Float)) return apply("java.text", text_type(), {plain});
     if (!is_named) return plain;
     Expr name = builder.text("");
     for (const Node each : members_of(classes.class_of(type), "enum_constant")) {
