@@ -143,7 +143,7 @@ Expr numeric_method(Builder& builder, std::string_view owner, std::string_view n
     all.push_back(as_number(argument, type));
   }
   if (all.size() == 1 && name == "valueOf") return typed(all[0], nullable(type));
-  if (all.size() == 1 && owner == "Character") return character_method(builder, name, all[0]);
+  if (all.size() == 1 && owner == "Character") return character_method(builder, name, as_number(all[0], int_type(32)));
   if (!type.is_number() || type.bits < 32) return {};
   if (all.size() == 2 && (name == "min" || name == "max")) return extremum(name, all[0], all[1]);
   if (all.size() == 2 && name == "sum") return binary(builder, "+", all[0], all[1]);
