@@ -19,6 +19,7 @@ inline constexpr std::array kCommands = {
     CommandEntry{"prove", "prove", "check a replacement on every input of a stated domain"},
     CommandEntry{"check", "prove", "hold source code to the contracts, effects and properties in its comments"},
     CommandEntry{"compare", "prove", "prove that a function of two files does the same, or show where it does not"},
+    CommandEntry{"pr", "prove", "prove each function that a range of git commits can affect"},
     CommandEntry{"adequacy", "verify", "say how much a passing verify is worth"},
     CommandEntry{"approve", "verify", "waive a difference that is intended"},
     CommandEntry{"report", "verify", "merge the JSON reports of shards, or write one in another format"},

@@ -7,6 +7,7 @@
 #include "cli/prove/check.hpp"
 #include "cli/prove/f4.hpp"
 #include "cli/prove/levels.hpp"
+#include "cli/prove/pr.hpp"
 #include "cli/report_output.hpp"
 #include "cli/shared_options.hpp"
 
@@ -46,5 +47,5 @@ int main(int argc, char** argv) {
   proving.add(output.options());
   proving.add(project_options(project));
 
-  return run_tool(argc, argv, {proving, compare_command(), check_command()});
+  return run_tool(argc, argv, {proving, compare_command(), pr_command(), check_command()});
 }

@@ -3,6 +3,7 @@
 #include "bundles/error.hpp"
 #include "bundles/files.hpp"
 #include "bundles/ids.hpp"
+#include "bundles/text.hpp"
 #include "reports/terminal.hpp"
 #include "reports/writers.hpp"
 
@@ -17,21 +18,37 @@ std::string operation_of(const Check& check, const Difference& difference) {
   return op.is(Kind::String) ? check.name + "." + op.string() : check.name;
 }
 
+// In the folder that git keeps for the work tree around the project. Empty if there is none.
+fs::path report_aside(const Project& project) {
+  for (fs::path folder = project.root; folder != folder.parent_path(); folder = folder.parent_path()) {
+    fs::path git = folder / ".git";
+    if (fs::is_regular_file(git)) {
+      const std::string pointer = read_file(git);
+      git = folder / trimmed(std::string_view(pointer).substr(pointer.find(':') + 1));
+    }
+    if (fs::is_directory(git)) return git / "understudy-last-report.json";
+  }
+  return {};
+}
+
 }  // namespace
 
-void save_last_report(const Project& project, const Report& report) try {
-  replace_file(project.last_report(), json_report(report, true));
+void save_last_report(const Project& project, const Report& report, bool aside) try {
+  replace_file(aside ? report_aside(project) : project.last_report(), json_report(report, true));
 } catch (const Error& error) {
   say(fmt::format("note: {}; `approve` will not know of this run", error.what()));
 }
 
 std::optional<Report> load_last_report(const Project& project) {
-  if (!fs::exists(project.last_report())) return std::nullopt;
-  const std::string json = read_file(project.last_report());
+  fs::path path = project.last_report();
+  const fs::path aside = report_aside(project);
+  if (fs::exists(aside) && (!fs::exists(path) || fs::last_write_time(aside) > fs::last_write_time(path))) path = aside;
+  if (!fs::exists(path)) return std::nullopt;
+  const std::string json = read_file(path);
   try {
     return parse_report(json);
   } catch (const Error& error) {
-    fail("{}: {}; run the check again", shown(project.last_report()), error.what());
+    fail("{}: {}; run the check again", shown(path), error.what());
   }
 }
 

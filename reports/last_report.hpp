@@ -10,7 +10,8 @@
 namespace understudy {
 
 // A checkout that cannot be written to can still be checked: failure is only mentioned.
-void save_last_report(const Project& project, const Report& report);
+// With `aside`, it goes in git's own folder, and not in the work tree. The newer of the two is the one that is loaded.
+void save_last_report(const Project& project, const Report& report, bool aside = false);
 
 // Nothing if there is none.
 std::optional<Report> load_last_report(const Project& project);

@@ -11,6 +11,9 @@
 namespace understudy::smt {
 namespace {
 
+// In the message of Ruby's KeyError.
+constexpr size_t kLongestKey = 65;
+
 double of_floats(std::string_view name, double a, double b) {
   static const std::map<std::string_view, double (*)(double)> of_one = {
       {"sin", sin},   {"cos", cos},     {"tan", tan},     {"asin", asin}, {"acos", acos},   {"atan", atan},
@@ -31,6 +34,10 @@ std::string of_text(std::string_view name, std::string text) {
     std::ranges::transform(text, text.begin(), name == "upper" ? toupper : tolower);
     return text;
   }
+  const bool is_word = !text.empty() && std::ranges::all_of(text, isalpha);
+  if (name == "inspect_symbol" && is_word) return ":" + text;
+  if (name == "inspect" && text.find_first_of("\"\\#") == std::string::npos) return '"' + text + '"';
+  if (name == "ellipsize") return text.size() > kLongestKey ? text.substr(0, kLongestKey - 3) + "..." : text;
   if (!name.starts_with("trim")) throw TooLarge(fmt::format("`{}` cannot be computed", name));
   if (name != "trim_start") text.erase(text.find_last_not_of(' ') + 1);
   if (name != "trim_end") text.erase(0, text.find_first_not_of(' '));
@@ -45,6 +52,11 @@ Value compute_library(const Node& node, const List& all) {
   if (name == "before") return code_points(all[0].string()) < code_points(all[1].string());
   if (name == "surplus_utf16") return to_utf16(all[0].string()).size() - code_points(all[0].string()).size();
   if (name == "surplus_bytes") return all[0].string().size() - code_points(all[0].string()).size();
+  if (name == "fixed" || name == "round_decimal") {
+    const std::string digits =
+        std::isnan(all[0].real()) ? "nan" : fmt::format("{:.{}f}", all[0].real(), all[1].integer());
+    return name == "fixed" ? Value(digits) : Value(std::strtod(digits.c_str(), nullptr));
+  }
   if (all.size() == 1 && all[0].is(Kind::String)) return of_text(name, all[0].string());
   if (all.empty() || !all[0].is(Kind::Float) || !all.back().is(Kind::Float)) {
     throw TooLarge(fmt::format("`{}` cannot be computed", name));

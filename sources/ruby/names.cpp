@@ -242,7 +242,7 @@ Ancestry errors_of(Sources& sources) {
                   {"RuntimeError", "StandardError"},
                   {"TypeError", "StandardError"},
                   {"ZeroDivisionError", "StandardError"},
-                  {"Math::DomainError", "ArgumentError"}};
+                  {"Math::DomainError", "StandardError"}};
   const std::vector<Declared> classes =
       declared_where(sources, [](const Declared& each) { return each.is == Is::Namespace || each.is == Is::Constant; });
   for (size_t known = 0; std::exchange(known, all.size()) != all.size();) {

@@ -136,8 +136,7 @@ Expr binary(Builder& b, Node where, std::string_view symbol, const Expr& left, c
     if (symbol == "+" && same_shape(x.type(), y.type())) return concatenated(x, y);
     if (symbol != "*" || !is_plain(y, Sort::Int)) unsuited(symbol, {x, y});
     b.unsupported_if(!fits(y, int_type(64)), "repeating this often");
-    b.raise_if(y < integer(0), "ArgumentError",
-               x.is(Sort::String) ? "negative argument" : "argument must be non-negative");
+    b.raise_if(y < integer(0), "ArgumentError", "negative argument");
     return Loops(b, where).repeated(x, y);
   });
 }

@@ -32,9 +32,10 @@ bool is_set_first(Node first, Node scope) {
       !(assignment.is("assignment") && list.is_any({"body_statement", "block_body", "then", "else", "do"})))
     return false;
   return std::ranges::all_of(uses_of(first.text(), scope), [&](Node use) {
-    const Node clause = enclosing(use, {"rescue", "ensure"});
+    Node statement = use;
+    while (statement && statement.parent() != list) statement = statement.parent();
     return use == first ||
-           (list.contains(use) && !assignment.field("right").contains(use) && !(clause && list.contains(clause)));
+           (statement && !assignment.field("right").contains(use) && !statement.is_any({"rescue", "ensure"}));
   });
 }
 

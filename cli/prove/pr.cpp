@@ -1,0 +1,60 @@
+#include "cli/prove/pr.hpp"
+
+#include "bundles/error.hpp"
+#include "cli/prove/f4.hpp"
+#include "cli/report_output.hpp"
+#include "cli/shared_options.hpp"
+#include "prove/pr/review.hpp"
+#include "reports/last_report.hpp"
+#include "reports/terminal.hpp"
+
+namespace understudy {
+namespace {
+
+struct Given {
+  Project project;
+  ReportOutput output;
+  RunOptions run;
+  ProofFlags flags;
+  pr::Request request;
+};
+
+int run_pr(Given& given) {
+  if (!given.run.require.empty()) fail("--require does not apply to `pr`, which takes its files from git");
+  given.project.locate();
+  pr::Review review;
+  given.output.deliver_aside(given.project, {}, [&] {
+    review = pr::review(given.project, given.run, given.flags.read(), given.request);
+    save_last_report(given.project, review.report, true);
+    if (!given.request.artifacts.empty()) pr::write_artifacts(review, given.request.artifacts);
+    return review.report;
+  });
+  if (review.exit_status() != review.report.exit_status()) say("With --mode bugfix, none of this fails the run.");
+  return review.exit_status();
+}
+
+}  // namespace
+
+Subcommand pr_command() {
+  const auto given = std::make_shared<Given>();
+  pr::Request& request = given->request;
+  Subcommand command{"pr",
+                     "understudy pr --base origin/main --format markdown",
+                     {{"--base", "REF", "compare from its merge base with the head; default HEAD~1", &request.base},
+                      {"--head", "REF", "the commit to check; default HEAD", &request.head},
+                      {.name = "--mode",
+                       .value = "MODE",
+                       .help = "refactor, the default, fails on a difference; bugfix only lists it",
+                       .into = &request.mode,
+                       .choices = {"refactor", "bugfix"}},
+                      {"--artifacts", "DIR", "write a summary, and each function's result, here", &request.artifacts}},
+                     nullptr,
+                     [given] { return run_pr(*given); }};
+  command.add(given->flags.options());
+  command.add(run_options(given->run, "replacement"));
+  command.add(given->output.options());
+  command.add(project_options(given->project));
+  return command;
+}
+
+}  // namespace understudy

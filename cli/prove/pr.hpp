@@ -1,0 +1,10 @@
+// `pr`.
+#pragma once
+
+#include "cli/arguments.hpp"
+
+namespace understudy {
+
+Subcommand pr_command();
+
+}  // namespace understudy
