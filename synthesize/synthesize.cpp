@@ -39,8 +39,11 @@ void add_conclusions(Head& head) {
   head.assumptions.emplace_back(
       "Only what crosses the boundary counts: files, databases and services are not observed, unless they are "
       "externals.");
-  if (!head.declared.externals.empty())
-    head.assumptions.emplace_back("Each external would answer the replacement as it answered the legacy.");
+  if (head.declared.externals.empty()) return;
+  head.assumptions.emplace_back("Each external would answer the replacement as it answered the legacy.");
+  head.assumptions.emplace_back(
+      "No external is called long after an operation returned: work that it leaves behind is followed for about a "
+      "second, and only in JavaScript, Python and Ruby.");
 }
 
 }  // namespace

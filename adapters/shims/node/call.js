@@ -5,8 +5,11 @@
 const frames = require('./frames');
 const plain = require('./plain');
 const { subjectOf } = require('./identities');
+const { setup } = require('./setup');
 
 const { stringify, parse } = JSON;
+/** Any work that a call leaves behind may then call one. */
+const hasExternals = setup.externals.length > 0;
 
 /** @typedef {import('./encode').Scope} Scope */
 
@@ -203,7 +206,8 @@ class Call {
     this.outcome = result + this.changed() + this.probe();
     frames.enter(outer);
     this.settled = true;
-    if (this.patient && (this.leftWork || this.awaited > 0)) frames.linger(this, this.request !== null);
+    const pending = this.leftWork || this.awaited > 0;
+    if (pending && (this.patient || hasExternals)) frames.linger(this, this.request !== null);
     else this.end();
   }
 

@@ -4,6 +4,7 @@ module Understudy
   # One observed call while it runs: what it prints, reads and asks of callbacks and externals.
   class Call
     NO_REQUEST = {}.freeze
+    EXTERNALS = !Setup['externals'].empty?
     OWN = :understudy_call
     PAUSED = :understudy_paused
     # A block that leaves by `break`, `return` or `throw` answers with this error, and so then does its call.
@@ -23,7 +24,7 @@ module Understudy
 
       # @return [Call, nil] the current call, unless a callback, an external or the shim itself is running
       def observing
-        call = current
+        call = (Background.origin if EXTERNALS && !Thread.current[OWN]) || current
         call if call && !call.equal?(Thread.current[PAUSED])
       end
     end
@@ -52,6 +53,11 @@ module Understudy
       yield
     ensure
       Thread.current[PAUSED] = before
+    end
+
+    # @return [Array<Background>] the threads that it started
+    def background
+      events[:background] ||= []
     end
 
     # @return [Reads]

@@ -49,6 +49,7 @@ module Understudy
     ALL = Setup['externals'].map { |external| External.new(*external.values_at('target', 'operations')) }.freeze
 
     @stubbed = {}.compare_by_identity
+    Background.watch unless ALL.empty?
     Module.prepend(Missing) unless Setup.output
     TracePoint.new(:end) { |point| defined(point.self, point.path) }.enable
 

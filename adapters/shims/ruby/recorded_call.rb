@@ -22,7 +22,7 @@ module Understudy
       @kwargs = kwargs
       @number = RecordedCall.next_number
       @test = Recorder.journal.test
-      @on = @receiver = @named = @iteration = nil
+      @on = @receiver = @named = @iteration = @line = nil
     end
 
     # @param site [Site]
@@ -47,10 +47,11 @@ module Understudy
       leave
     end
 
-    # Writes the line with the items that have been taken from its enumerator so far.
+    # Writes the line with the items that have been taken from its enumerator so far, or what its threads have done.
     # @return [void]
     def abandon
-      write(@iteration.outcome, @effects) if Recorder.journal.resume(self)
+      write(@iteration.outcome, @effects) if !@line && Recorder.journal.resume(self)
+      end_line(@line) if @line && Recorder.journal.resume(self)
     end
 
     private
@@ -188,6 +189,15 @@ module Understudy
     def write(outcome, effects)
       @on ||= Handles::OBJECTS.enrol(Object.new) if constructor?
       line = +"#{@route.head}#{%(,"on":#{@on}) if @on}#{@input},#{outcome}#{effects}"
+      return end_line(line) unless eventful && background.any?(&:running?)
+
+      @line = line
+      Recorder.journal.postpone(self)
+    end
+
+    # @param line [String]
+    # @return [void]
+    def end_line(line)
       write_events(line) if eventful
       line << %(,"take":#{@iteration.taken}) if @iteration
       line << %(,"binds":[#{encoder.bound.join(',')}]) if encoder.bound

@@ -40,7 +40,10 @@ module Understudy
     def complete(outcome)
       out = +%({"id":#{@request['id']},#{outcome})
       write_changes(out) if @before
-      write_events(out) if eventful
+      if eventful
+        background.each(&:wait)
+        write_events(out)
+      end
       write_coverage(out) if @request['cover']
       if @receiver && !@subject.state.empty?
         write_state(@receiver, @subject.state, out)

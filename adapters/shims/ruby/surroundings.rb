@@ -8,7 +8,6 @@ module Understudy
       nil => 1e6, float_second: 1e6, float_millisecond: 1e3, float_microsecond: 1.0,
       second: 1_000_000, millisecond: 1000, microsecond: 1, nanosecond: 1r / 1000
     }.freeze
-    EXTERNALS = !Setup['externals'].empty?
 
     # Extends the classes that tell the time, to notice when a test stubs them.
     module Stubbed
@@ -46,7 +45,7 @@ module Understudy
         clock(library(:DateTime), :now, &:to_datetime)
         secure = library(:SecureRandom)&.singleton_class
         random(secure, random_bytes: :bytes, bytes: :bytes, random_number: :rand, rand: :rand) if secure
-        Externals.refresh if EXTERNALS
+        Externals.refresh if Call::EXTERNALS
         @stale = false
       end
 
@@ -55,12 +54,12 @@ module Understudy
       def prepare
         Printing.follow unless Printing === $stdout && Printing === $stderr
         refresh if @stale
-        Externals.refresh if EXTERNALS
+        Externals.refresh if Call::EXTERNALS
       end
 
       # @return [Boolean] whether .prepare has nothing to do
       def prepared?
-        !@stale && !EXTERNALS && Printing === $stdout && Printing === $stderr
+        !@stale && !Call::EXTERNALS && Printing === $stdout && Printing === $stderr
       end
 
       private

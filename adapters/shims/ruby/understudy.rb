@@ -3,6 +3,7 @@
 # The parts that serving and recording share. Those that most calls do without are loaded on first use.
 module Understudy
   {
+    Background: 'background',
     Callbacks: 'callbacks', Coverage: 'coverage', Decoder: 'decoder', Errors: 'errors', Externals: 'externals',
     Forms: 'forms', Iteration: 'iteration', Probes: 'probes', Randomness: 'randomness', Reads: 'reads',
     Shape: 'shape', StandIns: 'stand_ins', Strings: 'strings', Times: 'times'

@@ -16,6 +16,7 @@ loops = []  # type: List[Any]
 if sys.version_info >= (3, 7):
     from _contextvars import ContextVar  # type: ignore[import]
     ThreadScope.ticket = ContextVar("understudy")
+    ThreadScope.task_work = ContextVar("understudy_work")
 
 
 def wait_for(promise):

@@ -2,7 +2,7 @@
 
 import sys
 
-from . import SETUP, subjects
+from . import SETUP, background, subjects
 from .answering import COROUTINE, ask, replay
 from .disguises import disguise, unwrap
 from .doubles import add_site, externals, sites
@@ -199,3 +199,5 @@ def intercept_in(required):
 
 
 externals.extend(External(settings) for settings in SETUP["externals"])
+if externals:
+    background.watch()

@@ -27,7 +27,7 @@ class Journal(object):
         # type: () -> None
         self.lines = []  # type: List[str]
         self.heading = []  # type: List[str]
-        self.unfinished = {}  # type: Dict[int, Any]  # calls whose iterators the caller may yet advance
+        self.unfinished = {}  # type: Dict[int, Any]  # calls whose iterators or background work may yet advance
         self.order = count(1)
         self.batch = 1 if driver.is_child else BATCH
         self.test = ""

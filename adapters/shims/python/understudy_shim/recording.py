@@ -123,15 +123,35 @@ class Call(object):
                                     outcome, self.before.changes(self.args, self.kwargs, events))
             if operation.state and not (operation.name == "$new" and outcome.startswith('"error"')):
                 line += state_member([self.receiver] if self.on else operation.owners, operation.state, events)
-            line += event_members(events, with_reads=True)
-            if self.on or operation.stateful or '{"$ref":' in line:
-                line += ',"n":%d' % self.order
-            journal.add(line + "}\n", self.test)
+            if any(kind == "work" and not work.is_done() for kind, work in events):
+                journal.unfinished[id(events)] = Postponed(self, line)
+            else:
+                self.add_line(line)
         except Exception as error:
             complain(operation, error)
         finally:
             if self.substitution is not None:
                 self.substitution.undo()
+
+    def add_line(self, line):
+        # type: (str) -> None
+        line += event_members(self.events, with_reads=True)
+        if self.on or self.operation.stateful or '{"$ref":' in line:
+            line += ',"n":%d' % self.order
+        journal.add(line + "}\n", self.test)
+
+
+class Postponed(object):
+    """The line of a call that left work running. The driver cannot be kept waiting, so it is written at the end."""
+
+    def __init__(self, call, line):
+        # type: (Call, str) -> None
+        self.call, self.line = call, line
+
+    def finish_iterating(self):
+        # type: () -> None
+        if journal.unfinished.pop(id(self.call.events), None) is not None:
+            self.call.add_line(self.line)
 
 
 def complain(operation, error):

@@ -149,11 +149,19 @@ def drain(iterator, request):
     return '"return":{"$iterator":[%s]}%s' % (",".join(items), failure)
 
 
+def effect_members():
+    # type: () -> str
+    if events and SETUP["externals"]:
+        from .background import wait_for_all
+        wait_for_all(events)
+    return event_members(events, with_reads=False)
+
+
 def effects_since(before, args):
     # type: (List[Any], List[Any]) -> str
     """The rest of the reply to a call that set out on the short way."""
     changes = "" if plain_text(before) == plain_text(args) != "" else Arguments(before, {}).changes(args, {}, events)
-    return changes + event_members(events, with_reads=False)
+    return changes + effect_members()
 
 
 def perform(request, script):
@@ -192,7 +200,7 @@ def perform(request, script):
     if state and ("on" not in request or request["on"] in objects):
         owners = [objects[request["on"]]] if "on" in request else program.owners[request["subject"]]
         members += state_member(owners, state, events)
-    members += event_members(events, with_reads=False)
+    members += effect_members()
     return members + ',"coverage":' + dump(pieces) if pieces and request.get("cover") else members
 
 

@@ -21,6 +21,8 @@ class ThreadScope(threads._local):  # type: ignore[misc]
     depth = 0  # of observed calls within the recorded one
     extension = 0  # what has been added to the recursion limit for them
     ticket = None  # type: Any  # a context variable, once a coroutine has been recorded
+    work = None  # type: Any  # what a recorded call left this thread to do
+    task_work = None  # type: Any  # a context variable with the same for a task
 
 
 class Served(object):
@@ -49,9 +51,12 @@ def current():
     # type: () -> Optional[Events]
     """Where to note an event, if it counts."""
     events = enclosing()
-    if events is None:
+    if events is not None:
+        return None if events is MUTED else events
+    if served.events is not None:
         return served.events
-    return None if events is MUTED else events
+    work = ThreadScope.task_work and ThreadScope.task_work.get(None) or thread.work
+    return None if work is None or work.is_overdue() else work.events
 
 
 def note(kind, payload):
