@@ -8,3 +8,12 @@ target_compile_options(unit-tests PRIVATE -O0)
 target_compile_definitions(unit-tests PRIVATE CATCH_CONFIG_FAST_COMPILE)
 target_link_libraries(unit-tests PRIVATE search synthesize Catch2::Catch2)
 add_test(NAME unit-tests COMMAND unit-tests)
+
+if(UNDERSTUDY_FUZZ)
+  add_subdirectory(fuzz)
+else()
+  # Never built: it tells clang-tidy how to read them.
+  file(GLOB fuzzers fuzz/*.cpp)
+  add_library(fuzz-sources OBJECT EXCLUDE_FROM_ALL ${fuzzers})
+  target_link_libraries(fuzz-sources PRIVATE bundles)
+endif()
