@@ -15,6 +15,9 @@ bool is_skipped(std::string_view line) { return line.empty() || line.starts_with
 Call parse_request(std::string_view line) {
   static const std::vector<std::string> keys = {"subject", "op",    "args", "kwargs", "on",
                                                 "answers", "reads", "take", "binds"};
+  if (line.starts_with('[')) fail("this is a JSON array; give one request a line, as `jq -c '.[]'` writes them");
+  if (line == "{") fail("this request goes on over several lines; give one request a line, as `jq -c .` writes them");
+  if (line.find("}\r{") != line.npos) fail("its lines end with CR alone; save it with LF or CRLF line ends");
   Value request = parse_json(line);
   if (!request.is(Kind::Record))
     fail(R"(expected a request like {{"subject": "Words", "op": "split", "args": ["a b"]}})");

@@ -1,5 +1,6 @@
 #include "bundles/yaml.hpp"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -33,6 +34,18 @@ bool needs_quotes(const std::string& text) {
   const auto safe = [](unsigned char c) { return c < 128 && (std::isalnum(c) || c == '_' || c == '.' || c == '/'); };
   if (text.empty() || !std::ranges::all_of(text, safe) || !std::isalpha(text[0])) return true;
   return text.size() == 1 || as_boolean(text) || lower_case(text) == "null";
+}
+
+constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+constexpr std::string_view kNotASpace = "a non-breaking space (U+00A0) is no space to YAML; type an ordinary one";
+
+// Text copied from a web page has them where YAML needs a space: in the indent, and after a colon or a dash.
+void reject_no_break_space(std::string_view text, const std::string& file) {
+  for (size_t at = 0; (at = text.find(kNoBreakSpace, at)) != text.npos; ++at) {
+    const std::string_view before = text.substr(0, at);
+    if (at > 0 && std::string_view(":-, \n").find(before.back()) == before.npos) continue;
+    fail("{}:{}:{}: {}", file, std::ranges::count(before, '\n') + 1, at - before.rfind('\n'), kNotASpace);
+  }
 }
 
 bool is_scalar(const Value& value) { return !value.is(Kind::List) && !value.is(Kind::Record); }
@@ -70,6 +83,8 @@ class YamlConverter {
       node.shape_ = source.Tag() == "?" ? YamlNode::Shape::Plain : YamlNode::Shape::Quoted;
       node.scalar_ = source.Scalar();
       if (!is_utf8(node.scalar_)) node.reject("this text is not UTF-8; save the file as UTF-8");
+      const size_t space = node.shape_ == YamlNode::Shape::Plain ? node.scalar_.find(kNoBreakSpace) : std::string::npos;
+      if (space == 0 || (space != std::string::npos && node.scalar_[space - 1] == ':')) node.reject(kNotASpace);
     } else if (source.IsSequence()) {
       node.shape_ = YamlNode::Shape::List;
       for (const YAML::Node& item : source) node.children_.push_back(convert(item, depth + 1));
@@ -108,13 +123,18 @@ class YamlConverter {
 };
 
 YamlNode YamlNode::parse(std::string_view text, const std::string& file) {
+  if (text.find('\r') < text.size() - 1 && text.find('\n') >= text.size() - 1)
+    fail("{}:1: its lines end with CR alone; save it with LF or CRLF line ends", file);
   YamlConverter converter(file, 2 * text.size() + kAliasAllowance);
   try {
     std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
     while (!documents.empty() && documents.back().IsNull()) documents.pop_back();
     if (documents.size() > 1) fail("{}: a second document starts here; keep one", converter.place(documents[1].Mark()));
     return converter.convert(documents.empty() ? YAML::Node() : documents[0], 0);
+  } catch (const YAML::DeepRecursion& error) {
+    fail("{}: nested more than {} levels deep", converter.place(error.mark), kMaxDepth);
   } catch (const YAML::Exception& error) {
+    reject_no_break_space(text, file);
     const bool tabs = text.find("\n\t") != std::string_view::npos;
     fail("{}: not valid YAML: {}{}", converter.place(error.mark), error.msg,
          tabs ? "; indent with spaces, not tabs" : "");

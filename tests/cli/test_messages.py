@@ -30,6 +30,10 @@ def words(project):
     (LEGACY + "subjects: {Words: }\ncompare: [{op: Words.splat, tolerance: 1}]", 'did you mean "Words.split"?'),
     (LEGACY + "subjects: {Words: }\ncompare: [{path: 'args[0]', ignore: true}]", 'cannot start with "args"'),
     (LEGACY + "subjects: {Words: }\ncontracts: {Words.split: {ensures: [reslt]}}", "boundary.yml:3:37"),
+    (LEGACY + "subjects:\u00a0{Words: }", "a non-breaking space"),
+    ("legacy:\u00a0\n  require: [legacy.py]", "boundary.yml:1:8: a non-breaking space"),
+    (LEGACY + "subjects:\n\u00a0 Words:", "boundary.yml:3:1: a non-breaking space"),
+    ("legacy:\r  require: [legacy.py]\rsubjects: {Words: }\r", "boundary.yml:1: its lines end with CR alone"),
     (LEGACY + "subjects: [", "not valid YAML"),
     ("a: &a [x, x]\n" + "".join(f"{b}: &{b} [{f'*{a}, ' * 9}]\n" for a, b in zip("abcdefghi", "bcdefghij")), "aliases"),
 ])
@@ -57,7 +61,10 @@ def test_a_bad_adapter(words, text, message):
     ('{"op": "split", "arg": []}', 'inputs.jsonl:3: unknown key "arg"; did you mean "args"?'),
     ('{"op": "split", "args": [{"$int": 5}]}', "inputs.jsonl:3: $int takes a string of digits"),
     ('{"op": "split", "on": 4}', "inputs.jsonl:3: there is no object 4"),
-    ("[" * 5000, "inputs.jsonl:3: nested more than 1000 levels"),
+    ('[\n  {"op": "split"}\n]', "inputs.jsonl:3: this is a JSON array; give one request a line"),
+    ('{\n  "op": "split"\n}', "inputs.jsonl:3: this request goes on over several lines"),
+    ('{"op": "split"}\r{"op": "split"}', "inputs.jsonl:3: its lines end with CR alone"),
+    ('{"args": ' + "[" * 5000, "inputs.jsonl:3: nested more than 1000 levels"),
     ("", "holds no calls"),
 ])
 def test_bad_inputs_lose_nothing(words, line, message):
