@@ -27,6 +27,17 @@ std::string script_of(const Command& driver) {
   return fs::path(script == driver.words.rend() ? driver.words[0] : *script).filename();
 }
 
+const std::string& bytes_in(const Value& stream) {
+  return (stream.is(Tag::Bytes) ? stream.payload() : stream).string();
+}
+
+struct Ending {
+  std::optional<int> status;
+  std::optional<Printed> printed;
+
+  bool operator==(const Ending&) const = default;
+};
+
 class Invocations {
  public:
   Invocations(const Program& legacy, const Head& head, GapList& gaps, std::string from)
@@ -71,21 +82,37 @@ class Invocations {
   void add(Invocation made) {
     ++ended_;
     if (!made.fault.empty()) return leave_out(made.fault, "list them in a file, and give --inputs", 1);
-    if (!statuses_.try_emplace(hash_of(to_json(made.input)), made.status).second) return;
+    const auto [endings, is_new] = endings_.try_emplace(hash_of(to_json(made.input)));
+    const Ending ending{made.status, made.printed};
+    if (std::ranges::count(endings->second, ending) == 0) endings->second.push_back(ending);
+    if (!is_new) return;
     Example& example = examples_.emplace_back(Example{.steps = {{call_}}, .from = from_});
     example.steps[0].call.args.push_back(std::move(made.input));
   }
 
-  // If not, the example would only show how the legacy complains of what was not captured.
+  // Whether any of the driver's invocations with this input did. If not, the example would only show how the legacy
+  // complains of what was not captured.
   bool ends_as_it_did(const Example& example, const Run& run) {
-    const std::optional<int> status = statuses_.at(hash_of(to_json(example.steps[0].call.args[0])));
     const Value* result = run.seen.empty() ? nullptr : find(run.seen[0], "return");
-    if (!status || !result || (*result)["exit"] == *status) return true;
-    leave_out(fmt::format("the legacy exited with status {} in the driver, but with {} in a fresh folder", *status,
-                          to_json((*result)["exit"])),
-              "it depends on more than its arguments, stdin and the files that it read; give such calls with --inputs",
-              1);
-    return false;
+    if (!result) return true;
+    const std::string remedy =
+        "it depends on more than its arguments, stdin and the files in its folder; give such calls with --inputs";
+    bool any = false;
+    for (const auto& [status, printed] : endings_.at(hash_of(to_json(example.steps[0].call.args[0])))) {
+      if (status && (*result)["exit"] != *status) {
+        leave_out(fmt::format("the legacy exited with status {} in the driver, but with {} in a fresh folder", *status,
+                              to_json((*result)["exit"])),
+                  remedy, 1);
+        continue;
+      }
+      any = true;
+      if (status && printed && !printed->fits(bytes_in((*result)["stdout"]), bytes_in((*result)["stderr"]))) {
+        gaps_.add({"uncaptured", call_.name(), "return.stdout",
+                   "the legacy printed other text in the driver than in a fresh folder, where the example is from",
+                   remedy});
+      }
+    }
+    return any;
   }
 
   Recognizer legacy_;
@@ -95,7 +122,7 @@ class Invocations {
   uint64_t ended_ = 0;
   std::set<std::string> variables_;
   std::vector<Example> examples_;
-  std::unordered_map<uint64_t, std::optional<int>> statuses_;  // by input
+  std::unordered_map<uint64_t, std::vector<Ending>> endings_;  // by input
 };
 
 }  // namespace

@@ -17,6 +17,8 @@ using Type = fs::file_type;
 constexpr uint64_t kLargestInput = kMaxLineBytes / 2;
 constexpr std::string_view kTooLarge = "they read more than 32 MiB from one source";
 
+std::string filler_of(uint64_t size) { return std::string(std::min<uint64_t>(size, 1 << 20), '.'); }
+
 Type type_of(const fs::path& path) {
   std::error_code unreadable;
   return fs::status(path, unreadable).type();
@@ -41,6 +43,18 @@ bool holds_the_system(const fs::path& path) {
 
 }  // namespace
 
+void Printed::add(std::string_view bytes) {
+  for (const unsigned char byte : bytes) ++counts.at(byte);
+}
+
+// A complaint often names the program as it was called, so of those only that there were some counts.
+bool Printed::fits(std::string_view output, std::string_view errors) const {
+  Printed again;
+  again.add(output);
+  return with_errors && !errors.empty() ? std::ranges::equal(again.counts, counts, std::less_equal())
+                                        : again.counts == counts;
+}
+
 Capture::Capture(pid_t process, std::vector<std::string> argv, const Recognizer& legacy,
                  std::function<void(Invocation)> deliver)
     : argv_(std::move(argv)),
@@ -54,6 +68,9 @@ Capture::Capture(pid_t process, std::vector<std::string> argv, const Recognizer&
   } else if (const std::optional<Inode> inode = inode_of(input)) {
     streams_[*inode] = &stdin_;
   }
+  stdout_ = inode_of(proc_path(process, "fd/1"));
+  if (stdout_ && stdout_ != inode_of("/dev/null"))
+    printed_ = Printed{{}, stdout_ == inode_of(proc_path(process, "fd/2"))};
   for (size_t i = 0; i < argv_.size(); ++i) {
     const std::string& word = argv_[i];
     const size_t equals = word.find('=');
@@ -144,10 +161,40 @@ std::optional<std::string> Capture::content_of(const fs::path& file, uint64_t fr
 Capture::File& Capture::found(const fs::path& path, const fs::path& name) {
   const auto [entry, is_new] = files_.try_emplace(name);
   const auto is_made = [&](const fs::path& folder) { return lies_in(path, folder); };
-  if (is_new && type_of(path) == Type::regular && std::ranges::none_of(folders_made_, is_made)) {
+  const bool unread = std::exchange(entry->second.filler, false) || is_new;
+  if (unread && type_of(path) == Type::regular && std::ranges::none_of(folders_made_, is_made)) {
     entry->second.content = content_of(path, 0);
   }
   return entry->second;
+}
+
+// Only that the file is there, and its size, can have mattered. So what it holds stays out of the corpus.
+void Capture::probe(const fs::path& path, bool sized) {
+  const std::optional<fs::path> name = name_of(path);
+  const auto is_made = [&](const fs::path& folder) { return lies_in(path, folder); };
+  if (!name || *name->begin() == ".understudy" || std::ranges::any_of(folders_made_, is_made)) return;
+  need_folder(path);
+  if (type_of(path) != Type::regular || legacy_.owns(path, false)) return;
+  const auto [entry, is_new] = files_.try_emplace(*name);
+  File& file = entry->second;
+  file.probed = true;
+  file.filler = file.filler || is_new;
+  std::error_code gone;
+  const uint64_t size = sized ? fs::file_size(path, gone) : 0;
+  if (is_new || (file.filler && sized)) file.content = filler_of(gone ? 0 : size);
+}
+
+void Capture::list(const fs::path& folder) {
+  probe(folder, false);
+  std::error_code unreadable;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, unreadable)) probe(entry, false);
+}
+
+// Runtimes search such folders, by their absolute paths.
+bool Capture::holds_its_code(const fs::path& folder) const {
+  std::error_code unreadable;
+  return std::ranges::any_of(fs::directory_iterator(folder, unreadable),
+                             [&](const fs::directory_entry& entry) { return legacy_.owns(entry, true); });
 }
 
 void Capture::need_folder(const fs::path& path) {
@@ -164,14 +211,21 @@ void Capture::note(const FileUse& use) {
     operand.used = true;
     need_folder(operand.path);
   }
-  if (use.sort == Sort::Look) return;
-  const bool is_new = type_of(path) == Type::not_found;
+  const Type type = type_of(path);
+  const bool is_new = type == Type::not_found;
   if (use.sort == Sort::MakeFolder && is_new) folders_made_.insert(path);
   if (!files_.contains(*name) && legacy_.owns(path, use.spelt_absolute)) return;
+  if (type == Type::directory && !(use.spelt_absolute && holds_its_code(path)))
+    use.sort == Sort::Read ? list(path) : probe(path, false);
+  if (use.sort == Sort::Look) return type == Type::regular ? probe(path, true) : void();
   if (use.sort != Sort::Read) need_folder(path.parent_path());
   if (use.sort == Sort::Overwrite || (use.sort == Sort::ReadOrMake && is_new)) {
     // As an input, the output of an earlier run would hide that this one writes it.
-    if (File& file = files_[*name]; !file.read && type_of(path) != Type::fifo) file.content.reset();
+    File& file = files_[*name];
+    file.filler = false;
+    if (file.read || !file.content || type == Type::fifo) return;
+    file.content = file.probed ? std::optional(filler_of(file.content->size())) : std::nullopt;
+    file.read = file.probed;
   } else if (use.sort != Sort::MakeFolder) {
     File& file = found(path, *name);
     file.read = file.read || use.sort != Sort::Remove;
@@ -187,11 +241,19 @@ void Capture::before(const SystemCall& call) {
   stdin_file_.reset();
 }
 
+void Capture::note_output(const SystemCall& call, uint64_t count) {
+  if (passes_bytes_on(call)) return printed_.reset();
+  const std::optional<int> sink = sink_of(call);
+  if (sink && inode_of(proc_path(call.thread, fmt::format("fd/{}", *sink))) == stdout_)
+    printed_->add(bytes_moved(call, count).value_or(""));
+}
+
 void Capture::succeeded(const SystemCall& call, uint64_t result) {
+  if (printed_ && result > 0) note_output(call, result);
   const std::optional<Inode> inode = deliver_ && !streams_.empty() ? source_inode(call) : std::nullopt;
   const auto stream = inode ? streams_.find(*inode) : streams_.end();
   if (stream == streams_.end()) return;
-  const std::optional<std::string> bytes = bytes_taken(call, result);
+  const std::optional<std::string> bytes = bytes_moved(call, result);
   if (!bytes) {
     fault_ = "they passed a pipe's bytes on without reading them";
   } else if (stream->second->size() + bytes->size() > kLargestInput) {
@@ -219,6 +281,7 @@ Record Capture::input_files() {
 void Capture::ended(std::optional<int> status) {
   for (const Operand& operand : operands_) {
     if (operand.portable || !operand.used) continue;
+    printed_.reset();  // it may print the name
     std::string& word = argv_[operand.word];
     word =
         word.substr(0, operand.start) + name_of(operand.path).value_or("").string() + (word.ends_with('/') ? "/" : "");
@@ -226,7 +289,7 @@ void Capture::ended(std::optional<int> status) {
   List argv;
   for (std::string& word : argv_) argv.push_back(Value::from_bytes(std::move(word)));
   Record input{{"argv", std::move(argv)}, {"stdin", Value::from_bytes(std::move(stdin_))}, {"files", input_files()}};
-  std::exchange(deliver_, {})({std::move(input), status, fault_});
+  std::exchange(deliver_, {})({std::move(input), status, fault_, printed_});
 }
 
 }  // namespace understudy

@@ -1,6 +1,7 @@
 // Follows one invocation of a `program:` legacy, and collects its inputs in a form that replays in a fresh folder.
 #pragma once
 
+#include <array>
 #include <map>
 #include <set>
 
@@ -9,10 +10,22 @@
 
 namespace understudy {
 
+// What an invocation wrote to where its stdout led, as a count of each byte: stderr may lead there too, in any order.
+struct Printed {
+  std::array<uint32_t, 256> counts{};
+  bool with_errors = false;
+
+  void add(std::string_view bytes);
+  // Whether a run with this output could have written just that.
+  bool fits(std::string_view output, std::string_view errors) const;
+  bool operator==(const Printed&) const = default;
+};
+
 struct Invocation {
-  Value input;                // {argv, stdin, files}
-  std::optional<int> status;  // unless a signal killed it
-  std::string fault;          // why it cannot be replayed; else empty
+  Value input;                     // {argv, stdin, files}
+  std::optional<int> status;       // unless a signal killed it
+  std::string fault;               // why it cannot be replayed; else empty
+  std::optional<Printed> printed;  // unless it could not be seen
 };
 
 class Capture final : public Follower {
@@ -36,6 +49,8 @@ class Capture final : public Follower {
   struct File {
     std::optional<std::string> content;  // as the invocation found it
     bool read = false;
+    bool probed = false;  // it was looked at or listed
+    bool filler = false;  // that is all, and `content` stands in for its own
   };
   using Inode = std::pair<uint64_t, uint64_t>;
 
@@ -45,6 +60,10 @@ class Capture final : public Follower {
   std::optional<fs::path> name_of(const fs::path& path) const;
   void note(const FileUse& use);
   File& found(const fs::path& path, const fs::path& name);
+  void probe(const fs::path& path, bool sized);
+  void list(const fs::path& folder);
+  bool holds_its_code(const fs::path& folder) const;
+  void note_output(const SystemCall& call, uint64_t count);
   void need_folder(const fs::path& path);
   std::optional<std::string> content_of(const fs::path& file, uint64_t from);
   static std::optional<Inode> inode_of(const fs::path& path);
@@ -64,6 +83,8 @@ class Capture final : public Follower {
   std::string stdin_;
   std::optional<Inode> stdin_file_;  // until it is read
   uint64_t stdin_start_;
+  std::optional<Inode> stdout_;
+  std::optional<Printed> printed_;
   std::string fault_;
 };
 

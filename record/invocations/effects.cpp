@@ -15,7 +15,26 @@ namespace {
 
 using Sort = FileUse::Sort;
 
-enum class Family { Other, Look, Open, OpenHow, Create, Remove, Rename, MakeFolder, Read, ReadVector, Receive, Pass };
+// Those from Read on take bytes from a descriptor.
+enum class Family {
+  Other,
+  Look,
+  Open,
+  OpenHow,
+  Create,
+  Remove,
+  Rename,
+  Link,
+  Symlink,
+  MakeFolder,
+  Write,
+  WriteVector,
+  Read,
+  ReadVector,
+  Receive,
+  Map,
+  Pass
+};
 
 struct Signature {
   Family family = Family::Other;
@@ -42,7 +61,11 @@ Signature signature_of(const SystemCall& call) {
                                                            {"recvmsg", {Receive}},    {"splice", {Pass}},
                                                            {"tee", {Pass}},           {"copy_file_range", {Pass}},
                                                            {"sendfile", {Pass, 1}},   {"sendfile64", {Pass, 1}},
-                                                           {"mmap", {Pass, 4}},       {"mmap2", {Pass, 4}}};
+                                                           {"mmap", {Map, 4}},        {"mmap2", {Map, 4}},
+                                                           {"link", {Link}},          {"linkat", {Link, 1}},
+                                                           {"symlink", {Symlink}},    {"symlinkat", {Symlink, 1}},
+                                                           {"write", {Write}},        {"sendto", {Write}},
+                                                           {"writev", {WriteVector}}};
   thread_local std::map<std::pair<uint32_t, uint64_t>, Signature> by_number;
   const auto [entry, is_new] = by_number.try_emplace({call.architecture, call.number});
   if (is_new) {
@@ -66,7 +89,9 @@ uint64_t word_at(const SystemCall& call, uint64_t address, size_t index) {
 
 Sort sort_of_open(uint64_t flags) {
   if ((flags & O_PATH) != 0) return Sort::Look;
-  return (flags & O_TRUNC) != 0 ? Sort::Overwrite : (flags & O_CREAT) != 0 ? Sort::ReadOrMake : Sort::Read;
+  return (flags & (O_TRUNC | O_EXCL)) == O_TRUNC ? Sort::Overwrite
+         : (flags & O_CREAT) != 0                ? Sort::ReadOrMake
+                                                 : Sort::Read;
 }
 
 std::string gathered(const SystemCall& call, uint64_t vector, uint64_t pieces, uint64_t count) {
@@ -102,6 +127,11 @@ std::vector<FileUse> files_used(const SystemCall& call) {
       add(Sort::Read, first);
       add(Sort::Overwrite, 2 * first + 1);
       break;
+    case Family::Link:
+      add(Sort::Read, first);
+      add(Sort::ReadOrMake, 2 * first + 1);
+      break;
+    case Family::Symlink: add(Sort::ReadOrMake, first + 1); break;
     default: break;
   }
   return uses;
@@ -113,10 +143,19 @@ std::optional<int> source_of(const SystemCall& call) {
   return static_cast<int>(call.args.at(signature.first));
 }
 
-std::optional<std::string> bytes_taken(const SystemCall& call, uint64_t count) {
+std::optional<int> sink_of(const SystemCall& call) {
+  const Family family = signature_of(call).family;
+  return family == Family::Write || family == Family::WriteVector ? std::optional<int>(call.args[0]) : std::nullopt;
+}
+
+bool passes_bytes_on(const SystemCall& call) { return signature_of(call).family == Family::Pass; }
+
+std::optional<std::string> bytes_moved(const SystemCall& call, uint64_t count) {
   const uint64_t address = call.args[1];
   switch (signature_of(call).family) {
+    case Family::Write:
     case Family::Read: return bytes_at(call.thread, address, count);
+    case Family::WriteVector:
     case Family::ReadVector: return gathered(call, address, call.args[2], count);
     case Family::Receive: return gathered(call, word_at(call, address, 2), word_at(call, address, 3), count);
     default: return count == 0 ? std::optional<std::string>("") : std::nullopt;

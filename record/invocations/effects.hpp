@@ -21,7 +21,11 @@ std::vector<FileUse> files_used(const SystemCall& call);
 
 // The descriptor that it takes bytes from.
 std::optional<int> source_of(const SystemCall& call);
-// The `count` bytes that it took. Nothing if they did not pass through the process's memory.
-std::optional<std::string> bytes_taken(const SystemCall& call, uint64_t count);
+// The descriptor that it writes to from the process's memory.
+std::optional<int> sink_of(const SystemCall& call);
+// Whether it moves bytes straight from one descriptor to another.
+bool passes_bytes_on(const SystemCall& call);
+// The `count` bytes that it took or wrote. Nothing if they did not pass through the process's memory.
+std::optional<std::string> bytes_moved(const SystemCall& call, uint64_t count);
 
 }  // namespace understudy

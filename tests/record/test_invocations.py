@@ -143,3 +143,40 @@ def test_a_driver_that_never_runs_it_or_fails(tool):
     assert "none of its processes ran `python3 tool.py`" in tool.run("record", "--", "true", status=2).stderr
     failed = tool.run("record", "--explore", 0, "--", "./tool.py", "a", status=2)
     assert "Recorded 1 call" in failed.stdout and "the driver exited with status 3" in failed.stderr
+
+
+def shell_tool(project, body):
+    project.write("tool.sh", "#!/bin/sh\n" + body).chmod(0o755)
+    project.boundary("legacy: {program: [./tool.sh]}\nsubjects: {Tool: }")
+
+
+@pytest.mark.parametrize("body, change, files", [
+    ("[ -e lock ] && echo locked || echo running", "echo pid > lock", {"lock": "...."}),
+    ("[ -d spool ] && echo there", "mkdir spool", {"spool/.keep": ""}),
+    ("echo in/*", "mkdir in; echo private > in/a", {"in/a": ""}),
+    ("mkdir lock 2>/dev/null || echo locked", ":", {"lock/.keep": ""}),
+    ("set -C; (: > lock) 2>/dev/null || echo locked", ":", {"lock": ""}),
+    ('[ -s "$1" ] && echo again; echo text > "$1"', ":", {"out": "....."}),
+])
+def test_what_it_only_probed_or_listed_is_an_input(project, body, change, files):
+    shell_tool(project, body)
+    done, _ = capture(project, f"./tool.sh out; {change}; ./tool.sh out")
+    examples = sorted(project.examples(), key=lambda each: len(each["args"][0]["files"]))
+    assert [each["args"][0]["files"] for each in examples] == [{}, files]
+    assert done.stdout.startswith("".join(each["return"]["stdout"] for each in examples))
+    assert "uncaptured" not in project.read(".understudy/spec_bundle.yml")
+
+
+@pytest.mark.parametrize("reaction, gap", [("exit 5", "status 5 in the driver"), ("echo locked", "printed other text")])
+def test_one_input_with_two_outcomes_is_a_gap(project, tmp_path_factory, reaction, gap):
+    lock = tmp_path_factory.mktemp("elsewhere") / "lock"
+    shell_tool(project, f"if [ -e {lock} ]; then {reaction}; fi")
+    done, examples = capture(project, f"./tool.sh; touch {lock}; ./tool.sh; rm {lock}")
+    assert gap in done.stdout and list(examples) == [""]
+
+
+def test_modes_and_empty_folders_are_a_listed_assumption(project):
+    shell_tool(project, "mkdir empty; ln -s there here")
+    _, examples = capture(project, "./tool.sh")
+    assert examples[""]["return"]["files"] == {"here": {"link": "there"}}
+    assert "modes, owners, times and empty folders are not observed" in project.run("assumptions").stdout
