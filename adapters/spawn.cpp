@@ -60,6 +60,7 @@ pid_t spawn(const Command& command, const std::vector<std::pair<int, int>>& desc
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
     signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_DFL);
     bool ready = setpgid(0, 0) == 0 && (command.folder.empty() || chdir(command.folder.c_str()) == 0);
     for (const auto& [here, there] : descriptors) ready = ready && dup2(here, there) >= 0;
     if (ready && (!command.confine || command.confine())) return;

@@ -48,7 +48,9 @@ void discard(const fs::path& path) {
 }  // namespace
 
 void clean_up_on_interrupt() {
+  // The write then fails, and is reported.
   signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
   sigset_t signals;
   sigemptyset(&signals);
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {

@@ -23,6 +23,7 @@ class CallLog {
     in_parallel(threads, [&](size_t thread) { read_blocks(thread); });
     std::ranges::stable_sort(linked_, {}, [](const auto& entry) { return entry.first; });
     std::vector<Example> calls;
+    calls.reserve(linked_.size());
     for (auto& [order, call] : linked_) calls.push_back(std::move(call));
     std::vector<Gap> left_out;
     std::vector<Example> traces = assemble_traces(std::move(calls), head_, left_out);
@@ -31,6 +32,7 @@ class CallLog {
     for (Gap& gap : left_out) gaps_.add(std::move(gap));
     driven.calls += calls_;
     driven.loaded = driven.loaded || loaded_;
+    driven.lost_calls = driven.lost_calls || lines_.unterminated();
   }
 
  private:
@@ -38,8 +40,11 @@ class CallLog {
     for (std::string block;;) {
       std::unique_lock lock(mutex_);
       if (!lines_.next_block(block)) return;
-      if (lines_.unterminated())
-        return gaps_.add({"lost_calls", "", "", "a process of the driver died while it wrote its calls"});
+      if (lines_.unterminated()) {
+        return gaps_.add({"lost_calls", "", "",
+                          "a process of the driver died, or the disk was full, while it wrote its calls; so the "
+                          "earlier corpus was added to, and not replaced"});
+      }
       const std::string test_before = last_test_;
       for (std::string_view rest = block; !rest.empty();) {
         const std::string_view line = take_line(rest);

@@ -13,6 +13,7 @@ struct Driven {
   std::string failure;  // "exited with status 1"; empty if it succeeded
   bool loaded = false;  // some process loaded a required file
   uint64_t calls = 0;
+  bool lost_calls = false;
 };
 
 // `intake` must allow core_count() threads.
