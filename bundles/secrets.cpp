@@ -1,11 +1,9 @@
 #include "bundles/secrets.hpp"
 
-#include <re2/re2.h>
-
 #include <algorithm>
 #include <map>
-#include <set>
 
+#include "bundles/credentials.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
@@ -15,59 +13,7 @@
 namespace understudy {
 namespace {
 
-// Anything shorter is no credential, and is too likely to occur elsewhere by chance.
-constexpr size_t kShortestSecret = 4;
 constexpr size_t kShortestEmbedded = 8;
-
-const RE2& token_shapes() {
-  static const RE2 shapes(
-      R"((\b(?:AKIA|ASIA)[A-Z0-9]{16}|\bgh[pousr]_\w{20,}|\bgithub_pat_\w{20,}|\bglpat-[\w-]{20,}|\bnpm_\w{30,})"
-      R"(|\bxox[abeprs]-[\w-]{10,}|\b[sr]k_(?:live|test)_\w{10,}|\bsk-[\w-]{20,}|\bAIza[\w-]{35}|\bwhsec_\w{20,})"
-      R"(|\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|-----BEGIN [A-Z ]*PRIVATE KEY-----[^-]*(?:-----END [A-Z ]*PRIVATE KEY-----)?))"
-      R"(|\bBearer ([\w.~+/-]{16,}=*)|://[^/:@\s]*:([^/@\s]+)@)",
-      RE2::Latin1);
-  return shapes;
-}
-
-// Every shape has a long word, a URL or a row of dashes; most text has none, and so skips the pattern.
-bool may_hold_token(std::string_view text) {
-  size_t run = 0;
-  for (const char c : text) {
-    run = c > ' ' && c != ',' ? run + 1 : 0;
-    if (run >= 10) return true;
-  }
-  return false;
-}
-
-enum class Naming { Ordinary, Credential, CredentialIfRandom };
-
-// By its last words: `db_password` and `apiKey` name credentials, and `tokenizer` and `password_hint` do not.
-Naming naming(std::string_view name) {
-  static const std::set<std::string, std::less<>> credentials = {
-      "password", "passwd",       "passphrase",   "secret",      "authorization", "credential",  "credentials",
-      "apikey",   "secretkey",    "accesskey",    "privatekey",  "signingkey",    "accesstoken", "authtoken",
-      "apitoken", "refreshtoken", "sessiontoken", "bearertoken", "cardnumber",    "cvv",         "cvc"};
-  if (name.size() < 3 || std::string_view("detnlsyrvc").find(static_cast<char>(name.back() | 0x20)) == name.npos) {
-    return Naming::Ordinary;
-  }
-  std::string ending;
-  for (size_t at = name.size(); at-- > 0 && ending.size() < 14;) {
-    const unsigned char c = name[at];
-    if (!std::isalnum(c)) continue;
-    ending.insert(ending.begin(), static_cast<char>(std::tolower(c)));
-    const unsigned char before = at == 0 ? '_' : name[at - 1];
-    if (std::isalnum(before) && !(std::isupper(c) && !std::isupper(before))) continue;
-    if (credentials.contains(ending)) return Naming::Credential;
-  }
-  return ending.ends_with("token") || ending.ends_with("cookie") ? Naming::CredentialIfRandom : Naming::Ordinary;
-}
-
-bool looks_random(const std::string& text) {
-  const auto has = [&](int (*sort)(int)) {
-    return std::ranges::any_of(text, [&](unsigned char c) { return sort(c); });
-  };
-  return text.size() >= 16 && has(isdigit) && has(isalpha) && !has(isspace);
-}
 
 std::string digest(std::string_view secret) {
   Sha256 sum;
@@ -77,8 +23,8 @@ std::string digest(std::string_view secret) {
 
 std::string lookalike(std::string_view secret) {
   const std::string seed = digest(secret);
-  std::string text;
-  for (const char32_t c : code_points(secret)) {
+  std::string text(secret.substr(0, scheme_length(secret)));
+  for (const char32_t c : code_points(secret.substr(text.size()))) {
     const uint64_t draw = hash_of(seed, text.size());
     const bool digit = c >= '0' && c <= '9';
     const bool upper = c >= 'A' && c <= 'Z';
@@ -88,13 +34,33 @@ std::string lookalike(std::string_view secret) {
   return text;
 }
 
+// A symbol or bytes in one language may be a string in another, and both sides must be treated alike.
+const Value* text_in(const Value& value) {
+  const Value* inner = &unwrapped(value);
+  if (inner->is(Tag::Symbol) || inner->is(Tag::Bytes) || inner->is(Tag::Unicode)) inner = &inner->payload();
+  return inner->is(Kind::String) ? inner : nullptr;
+}
+
+// What the item before it calls an item: ["--password", X] and ["Authorization", X].
+Naming naming_in(const List& items, size_t index) {
+  const Value* word = index > 0 && items[index].kind() >= Kind::String ? text_in(items[index - 1]) : nullptr;
+  const Value* item = word ? text_in(items[index]) : nullptr;
+  return item ? naming_of_next(word->string(), item->string(), items.size() == 2) : Naming::Ordinary;
+}
+
+bool holds_secret(std::string_view text) { return text.size() > 7 && !secrets_within(text).empty(); }
+
 bool is_suspect(const Value& value) {
   switch (value.kind()) {
-    case Kind::String: return holds_token(value.string());
-    case Kind::List: return std::ranges::any_of(value.list(), is_suspect);
+    case Kind::String: return holds_secret(value.string());
+    case Kind::List:
+      for (size_t i = 0; i < value.list().size(); ++i) {
+        if (is_suspect(value.list()[i]) || naming_in(value.list(), i) != Naming::Ordinary) return true;
+      }
+      return false;
     case Kind::Record:
       return std::ranges::any_of(value.record(), [](const Member& member) {
-        return naming(member.key) != Naming::Ordinary || holds_token(member.key) || is_suspect(member.value);
+        return naming(member.key) != Naming::Ordinary || holds_secret(member.key) || is_suspect(member.value);
       });
     case Kind::Tagged: return value.is(Tag::Map) || is_suspect(value.payload());
     default: return false;
@@ -142,13 +108,16 @@ class Redactor {
   Value walk(const Value& value, Naming named) {
     if (value.is(Kind::List)) {
       List items;
-      for (const Value& item : value.list()) items.push_back(below(PathStep::index(items.size()), item, named));
+      for (size_t i = 0; i < value.list().size(); ++i) {
+        const Naming own = named == Naming::Ordinary ? naming_in(value.list(), i) : named;
+        items.push_back(below(PathStep::index(i), value.list()[i], own));
+      }
       return items;
     }
     if (value.is(Kind::Record)) {
       Record members;
       for (const auto& [key, member] : value.record()) {
-        const std::string name = without_tokens(key);
+        const std::string name = without_embedded(key);
         members.push_back({name, below(PathStep::key(name), member, naming(key))});
       }
       return members;
@@ -190,11 +159,9 @@ class Redactor {
     }
     const Value& inner = value.is(Kind::Tagged) ? value.payload() : value;
     const std::string text = inner.is(Kind::String) ? inner.string() : to_json(inner);
-    const bool credential = named == Naming::Credential && text.size() >= (is_number(value) ? 12 : kShortestSecret);
-    if (!declared && !credential && !(named == Naming::CredentialIfRandom && looks_random(text))) {
-      return value.is(Kind::String) ? without_tokens(text) : value;
-    }
-    if (!inputs_ && was_passed(value)) return value;
+    const bool credential = is_credential(named, text) && (!is_number(value) || text.size() >= 12);
+    if (!declared && !credential) return value.is(Kind::String) ? without_embedded(text) : value;
+    if (!inputs_ && was_passed(value, !declared)) return value;
     const std::string replacement = stand_in(text);
     if (!inputs_ || value.is(Kind::String)) return replacement;
     if (value.is(Tag::Time)) return {Tag::Time, "2000-01-01" + text.substr(std::min<size_t>(text.size(), 10))};
@@ -204,28 +171,32 @@ class Redactor {
   }
 
   // What a call was given is a stand-in already.
-  bool was_passed(const Value& value) const {
+  bool was_passed(const Value& value, bool or_within) const {
+    const Value& sought = text_in(value) ? *text_in(value) : value;
     bool passed = false;
-    for_each_value(List{call_->args, call_->kwargs, call_->answers},
-                   [&](const Value& part) { passed = passed || part == value; });
+    const auto look = [&](const Value& part) {
+      const bool texts = or_within && part.is(Kind::String) && sought.is(Kind::String);
+      passed = passed || (texts ? part.string().find(sought.string()) != std::string::npos : part == value);
+    };
+    for (const List* values : {&call_->args, &call_->answers}) {
+      for (const Value& each : *values) for_each_value(each, look);
+    }
+    for (const Member& member : call_->kwargs) for_each_value(member.value, look);
     return passed;
   }
 
-  std::string without_tokens(const std::string& text) {
+  std::string without_embedded(std::string_view text) {
     std::string out;
-    re2::StringPiece rest(text);
-    std::array<re2::StringPiece, 4> groups;
-    while (token_shapes().Match(rest, 0, rest.size(), RE2::UNANCHORED, groups.data(), groups.size())) {
-      const re2::StringPiece token =
-          *std::find_if(groups.begin() + 1, groups.end() - 1, [](auto group) { return !group.empty(); });
-      out.append(rest.data(), token.data()).append(stand_in(std::string(token)));
-      rest.remove_prefix(token.data() + token.size() - rest.data());
+    for (const auto& [secret, named] : secrets_within(text)) {
+      if (named && !inputs_ && was_passed(secret, true)) continue;
+      out.append(text.begin(), secret.begin()).append(stand_in(std::string(secret)));
+      text = {secret.end(), text.end()};
     }
-    return out.append(rest.data(), rest.size());
+    return out.append(text);
   }
 
   std::string stand_in(const std::string& secret) {
-    if (listener_) listener_(*call_, path_);
+    if (listener_) listener_(*call_, path_, secret);
     return replaced_[secret] = inputs_ ? lookalike(secret) : "<secret " + digest(secret).substr(0, 16) + ">";
   }
 
@@ -238,10 +209,6 @@ class Redactor {
 };
 
 }  // namespace
-
-bool holds_token(std::string_view text) {
-  return may_hold_token(text) && RE2::PartialMatch({text.data(), text.size()}, token_shapes());
-}
 
 bool redact_inputs(Example& example, const Head& head, const SecretListener& listener) {
   Redactor redactor(head, listener, true);
@@ -265,12 +232,6 @@ bool redact_inputs(Example& example, const Head& head, const SecretListener& lis
     for (Value& answer : call.answers) redactor.spread(answer);
   }
   return true;
-}
-
-bool is_credential(std::string_view name, const std::string& text) {
-  const Naming named = naming(name);
-  return text.size() >= kShortestSecret &&
-         (named == Naming::Credential || (named == Naming::CredentialIfRandom && looks_random(text)));
 }
 
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener) {

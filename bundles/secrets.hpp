@@ -4,15 +4,14 @@
 
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "bundles/example.hpp"
 #include "bundles/head.hpp"
 
 namespace understudy {
 
-// Told the call and the place of each secret that is replaced.
-using SecretListener = std::function<void(const Call&, const Path&)>;
+// Told each secret that is replaced, with its call and place.
+using SecretListener = std::function<void(const Call&, const Path&, const std::string&)>;
 
 // An input's stand-in has the secret's length and sorts of character, so that the program treats it much the same.
 // Returns whether there was any; the example's observations are then out of date.
@@ -21,9 +20,5 @@ bool redact_inputs(Example& example, const Head& head, const SecretListener& lis
 // An output's stand-in is a hash. Every observation of `call`, on either side, goes through this just once, so two are
 // equal afterwards if they were before. Returns whether there was any.
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener);
-
-bool holds_token(std::string_view text);
-// Whether a field or a variable of this name would hold `text` as a secret.
-bool is_credential(std::string_view name, const std::string& text);
 
 }  // namespace understudy

@@ -71,12 +71,14 @@ std::vector<Gap> GapList::sorted() const {
 Intake::Intake(const Head& head, ExampleSet& examples, GapList& gaps, size_t threads)
     : head_(head), examples_(examples), gaps_(gaps), trays_(threads) {}
 
-void Intake::note_secret(const Call& call, const Path& path) {
+void Intake::note_secret(const Call& call, const Path& path, const std::string& secret) {
   Path general = any_index(path);
   if (path[0].name == "args") general[1] = path[1];
   const std::string at = path_text(general);
   gaps_.add({"secret", call.name(), at, "a secret was replaced by a stand-in",
              "if it is none, add to `redact:` { path: " + to_json(at) + ", keep: true }"});
+  const std::lock_guard lock(noting_);
+  secrets_.insert(secret);
 }
 
 void Intake::take(Example example, size_t thread) {
@@ -88,8 +90,7 @@ void Intake::take(Example example, size_t thread) {
                "record a function that takes plain data, or declare the value's class as a subject or an external"});
     example.steps.erase(unusable, example.steps.end());
   }
-  const bool redacted =
-      redact_inputs(example, head_, [&](const Call& call, const Path& path) { note_secret(call, path); });
+  const bool redacted = redact_inputs(example, head_, [&](const auto&... found) { note_secret(found...); });
   if (coarsen_clock(example) || redacted) {
     trays_[thread].altered.push_back(std::move(example));
   } else {
@@ -128,7 +129,7 @@ void Intake::take(Example example, Run run, size_t thread, bool final) {
 void Intake::store(Example& example, size_t thread) {
   if (example.steps.empty()) return;
   for (auto& [call, seen, noise] : example.steps) {
-    redact_outputs(seen, call, head_, [&](const Call& of, const Path& path) { note_secret(of, path); });
+    redact_outputs(seen, call, head_, [&](const auto&... found) { note_secret(found...); });
   }
   std::string& lines = trays_[thread].lines;
   const size_t start = lines.size();

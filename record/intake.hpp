@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -38,8 +39,11 @@ class Intake {
   // Moves all that was taken into the set, and returns what was set aside.
   std::vector<Example> flush();
 
+  // Those that were replaced.
+  const std::set<std::string>& secrets() const { return secrets_; }
+
  private:
-  void note_secret(const Call& call, const Path& path);
+  void note_secret(const Call& call, const Path& path, const std::string& secret);
 
   const Head& head_;
   ExampleSet& examples_;
@@ -50,6 +54,8 @@ class Intake {
     std::vector<Example> altered;
   };
   std::vector<Tray> trays_;
+  std::mutex noting_;
+  std::set<std::string> secrets_;
 };
 
 }  // namespace understudy

@@ -14,6 +14,7 @@
 #include "record/learn.hpp"
 #include "record/merge.hpp"
 #include "record/recheck.hpp"
+#include "record/test_names.hpp"
 #include "record/unreached.hpp"
 #include "reports/gap_lines.hpp"
 #include "search/comparison_run.hpp"
@@ -48,6 +49,11 @@ class Recording {
         intake_(head, examples, gaps_, std::max<size_t>(core_count(), options.run.jobs)) {
     if (!legacy_.has_shim() && !options.inputs.empty()) add_operations_from(options.inputs, head);
     check_names(head.declared, head.subjects);
+    if (boundary.legacy.form == Program::Form::CommandLine) {
+      head.assumptions.emplace_back(
+          "Of what the program leaves in its folder, only the contents of files and the targets of links count: "
+          "modes, owners, times and empty folders are not observed.");
+    }
   }
 
   uint64_t run_inputs() {
@@ -100,6 +106,7 @@ class Recording {
       intake_.flush();
     }
     examples.sort();
+    hide_in_test_names(examples, intake_.secrets());
     recheck(examples, legacy_, head, options_.run.jobs, gaps_, Inputs::Real);
     std::vector<Gap> conflicts;
     examples.resolve_conflicts(conflicts);
@@ -175,7 +182,7 @@ Recorded record(const Project& project, const RecordOptions& options) {
   recording.examples.add_lines(std::move(recording.explored_lines));
   recording.examples.sort();
   const Descriptor lock = lock_folder(project.corpus.parent_path());
-  if ((options.append || !driven.failure.empty()) && fs::exists(project.corpus))
+  if ((options.append || driven.lost_calls || !driven.failure.empty()) && fs::exists(project.corpus))
     merge_corpus(project.corpus, recording.head, recording.examples);
   save_corpus(project.corpus, recording.head, recording.examples);
   recorded.summary += fmt::format("{} now holds {}.\n{}Next: understudy synthesize\n", shown(project.corpus),

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "bundles/credentials.hpp"
 #include "bundles/expression/syntax.hpp"
-#include "bundles/secrets.hpp"
 #include "bundles/text.hpp"
 #include "search/invent/pattern_samples.hpp"
 #include "search/invent/shape.hpp"
@@ -27,7 +27,7 @@ bool is_named_as_secret(std::string_view source, const std::string& constant) {
       while (!before.empty() && !in_name(before.back())) before.remove_suffix(1);
       const size_t end = before.size();
       while (!before.empty() && in_name(before.back())) before.remove_suffix(1);
-      if (is_credential({before.data() + before.size(), end - before.size()}, constant)) return true;
+      if (is_credential(naming({before.data() + before.size(), end - before.size()}), constant)) return true;
     }
   }
   return false;
@@ -66,7 +66,7 @@ void Dictionary::add_word(const std::u32string& word) {
 
 void Dictionary::add_text(const std::string& constant) {
   const std::u32string text = code_points(constant);
-  if (text.find(U'\0') != text.npos || holds_token(constant)) return;
+  if (text.find(U'\0') != text.npos || !secrets_within(constant).empty()) return;
   const bool word = text.size() <= kLongestWord && std::ranges::count(text, U' ') <= 1;
   if (word) add_word(text);
   const bool prose = std::ranges::count_if(text, is_letter) > 2;

@@ -1,0 +1,78 @@
+"""Secrets within text, lists and the names of tests stay out of every file, and a correct replacement still passes."""
+
+import json
+
+
+def stored(project):
+    return "".join(path.read_text() for path in (project.root / ".understudy").iterdir())
+
+
+def test_a_program_s_options_and_files(project):
+    project.write("tool.sh", '#!/bin/sh\n. ./.env\necho "$1 $2 $3 as $DB_USER, password=$DB_PASSWORD"\n').chmod(0o755)
+    project.write(".env", "DB_USER=ann\nDB_PASSWORD=EnvS3cret1\nexport API_KEY='EnvS3cret 2'\n")
+    project.boundary("legacy: {program: [./tool.sh]}\nsubjects: {Tool: }")
+    project.freeze("--", "sh", "-c",
+                   "./tool.sh --password ArgS3cret3; ./tool.sh --api-key=ArgS3cret4 --no-password plain")
+    assert "S3cret" not in stored(project)
+    assert all("as ann" in each["return"]["stdout"] for each in project.examples())
+    assert '"--no-password","plain"' in stored(project)
+    project.adapter("replacement: {program: [./tool.sh]}")
+    project.verify()
+    project.write("tool.sh", project.read("tool.sh").replace("=$DB_PASSWORD", "=${DB_PASSWORD}0"))
+    project.verify(status=1)
+
+
+SECRETS = [
+    {"password_confirmation": "S3cret01", "passwords": ["S3cret02"], "passwordConfirm": "S3cret03"},
+    {"PGPASSWORD": "S3cret04", "password2": "S3cret05", "api_keys": ["S3cret06"]},
+    "Server=x;Password=a S3cret07;User Id=ann", "Uid=ann;Pwd=a&S3cret08;", "https://x.test/a?api_key=S3cret09&page=2",
+    ["Authorization", "Basic S3cret10"], "Host: x\r\nAuthorization: Basic S3cret11\r\n", '{"password": "a\\"S3cret12"}',
+    "[db]\npassword = S3cret13\n", "mysql --password S3cret14 shop",
+]
+ORDINARY = [
+    ["password", "email"], ["password", "NAME"], {"token": "x1y2", "tokens": ["identifier_number_1"]},
+    "password_hint=cat1", "invalid password: too short",
+    "password = input()", "if password == other1:", "PWD=/home/ann1", "password=${DB_PW}",
+    "--password needs a value", {"confirm": "yes please", "bypass": "route66"},
+]
+
+
+def test_what_counts_as_one(project):
+    project.write("legacy.py", "def echo(value):\n    return value\n")
+    project.boundary("legacy: {require: [legacy.py]}\nsubjects: {Lib: }")
+    project.freeze(inputs=[{"op": "echo", "args": [value]} for value in SECRETS + ORDINARY])
+    assert "S3cret" not in stored(project)
+    kept = [each["return"] for each in project.examples()]
+    assert [value for value in ORDINARY if value not in kept] == []
+    for rest in ";User Id=ann", "&page=2", '"Basic ', " shop":
+        assert rest in json.dumps(kept)
+    project.verify("--require", "legacy.py")
+
+
+def test_explored_stand_ins_and_secret_outputs_in_another_language(project):
+    project.freeze_python("""
+        def connect(dsn):
+            return [dsn.split(";")[-1], ("Authorization", "Basic " + chr(83) + "3cret2"), dsn + ";password=S3cret3"]
+    """, "connect('Server=x;Password=S3cret1')", explore=1)
+    assert "S3cret" not in stored(project) and len(project.examples()) > 5
+    port = "exports.connect = (d) => [d.split(';').pop(), ['Authorization', 'Basic S3cret2'], d + ';password=S3cret3'];"
+    project.write("new.js", port)
+    project.verify("--require", "new.js", "--runners", "replay")
+    project.write("new.js", port.replace("S3cret3", "S3cret4"))
+    project.verify("--require", "new.js", "--runners", "replay", status=1)
+    assert "S3cret" not in stored(project)
+
+
+def test_the_names_of_tests(project):
+    project.write("legacy.py",
+                  "def login(user, password):\n    return len(password)\ndef greet(user):\n    return user\n")
+    project.write("test_login.py", r"""
+        import legacy, pytest
+        @pytest.mark.parametrize("user, word", [("ann", "S3cret1"), ("bob", "ä\\S3cret2"), ("cy", "login")])
+        def test_login(user, word):
+            legacy.greet(user), legacy.login(user, word)
+    """)
+    project.boundary("legacy: {require: [legacy.py]}\nsubjects: {Lib: }")
+    project.freeze("--", "python3", "-m", "pytest", "-q", "test_login.py")
+    assert sorted(each["from"] for each in project.examples()) == sorted(
+        2 * [f"test:test_login.py::test_login[{user}-***]" for user in ("ann", "bob", "cy")])
