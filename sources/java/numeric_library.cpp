@@ -32,7 +32,11 @@ Expr math_of_one(Builder& builder, std::string_view name, const Expr& given) {
   // An integer goes to the overload for `float`.
   const Expr real = type.is(Sort::Float) ? number : as_number(number, float_type(32));
   if (of_doubles.contains(name)) return make(of_doubles.at(name), {as_number(number, float_type())});
-  if (name == "abs") return as_number(make(Op::Abs, {number}), type);
+  if (name == "abs") {
+    // The least integer stays negative. As a branch, that gets an input of its own.
+    if (type.is(Sort::Int)) builder.when(equal(number, constant(type, INT64_MIN >> (64 - type.bits))), {});
+    return as_number(make(Op::Abs, {number}), type);
+  }
   if (name == "round") return converted(builder, round_half_up(real), int_type(real.type().bits));
   if (name == "signum") {
     const Expr one = constant(real.type(), 1.0);
