@@ -16,7 +16,7 @@ int run_check(CheckOptions& options, const ReportOutput& output) {
   inputs.insert(inputs.end(), {options.baseline, options.new_baseline, options.tsconfig, options.effect_table});
   CheckResult result;
   const auto written_as = [&](const std::string& format, bool colour) {
-    if (format == "text") return diagnostics_text(result, colour);
+    if (format.empty() || format == "text") return diagnostics_text(result, colour);
     return format == "sarif" ? sarif_report(result) : report_as(format, result.report, colour);
   };
   return output.deliver_result(project, inputs, [&]() -> ReportOutput::Result {

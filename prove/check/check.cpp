@@ -8,13 +8,14 @@
 #include "bundles/error.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
+#include "prove/check/effects.hpp"
 
 namespace understudy {
 namespace {
 
 using Severity = Diagnostic::Severity;
 
-std::vector<Checker> checkers() { return {}; }
+std::vector<Checker> checkers() { return {effect_jobs}; }
 
 // Of several Errors, the first item's is thrown, whichever thread met it.
 void run_all(size_t items, const CheckOptions& options, const std::function<void(size_t)>& work) {

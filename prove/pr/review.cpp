@@ -7,7 +7,7 @@
 #include "bundles/error.hpp"
 #include "bundles/ids.hpp"
 #include "bundles/text.hpp"
-#include "search/ledger.hpp"
+#include "search/gained_effect.hpp"
 
 namespace understudy::pr {
 namespace {
@@ -60,7 +60,12 @@ void name_the_sides(Check& check, const Tree& base, const Tree& head) {
   if (check.reason) tidy(*check.reason);
   std::ranges::for_each(check.assumptions, tidy);
   for (Exclusion& exclusion : check.excluded) tidy(exclusion.reason);
-  for (Difference& difference : check.differences) tidy(difference.hint);
+  for (auto* differences : {&check.differences, &check.waived}) {
+    for (Difference& difference : *differences) {
+      tidy(difference.hint);
+      tidy(difference.from);
+    }
+  }
 }
 
 f4::Proofs proved(const Project& project, const RunOptions& run, const f4::Options& options,
@@ -75,6 +80,25 @@ f4::Proofs proved(const Project& project, const RunOptions& run, const f4::Optio
     proofs.each.front().check.reason = error.what();
     return proofs;
   }
+}
+
+// Only where the prover reached no verdict: a proof covers effects too.
+void add_gained_effects(Outcome& outcome, const Tree& base, const Tree& head, const Project& project,
+                        WaiverBook& waivers, std::vector<Gap>& gaps) {
+  const auto& [is, name, file, reason] = outcome.function;
+  Check& check = outcome.proof.check;
+  const bool readable = !effects::family_of(file.before).empty() && !effects::family_of(file.after).empty();
+  if ((is != Is::Changed && is != Is::Method) || !readable || check.verdict() != Verdict::Inconclusive) return;
+  const effects::Settings settings{effects::default_table(project.root)};
+  try {
+    const effects::Analysis before({{base.folder / file.before}}, settings);
+    const effects::Analysis after({{head.folder / file.after}}, settings);
+    for (const effects::Gain& gain : effects::gained_effects(before, after, name))
+      enter_gain(gain, check, waivers, gaps);
+  } catch (const Error& error) {
+    check.reason = check.reason.value_or("") + "\nIts effects were not compared: " + error.what();
+  }
+  name_the_sides(check, base, head);
 }
 
 void decide(Outcome& outcome, WaiverBook& waivers) {
@@ -133,7 +157,10 @@ Review review(const Project& project, const RunOptions& run, f4::Options options
   report.legacy = fmt::format("{}, the merge base with {}", made.base.substr(0, kShortCommit), request.base);
   report.replacement = fmt::format("{} ({})", made.head.substr(0, kShortCommit), request.head);
   report.checks.clear();
-  for (const Outcome& outcome : made.outcomes) report.checks.push_back(outcome.proof.check);
+  for (Outcome& outcome : made.outcomes) {
+    add_gained_effects(outcome, base, head, project, waivers, report.gaps);
+    report.checks.push_back(outcome.proof.check);
+  }
   std::ranges::copy_if(waivers.uses(), std::back_inserter(report.waivers),
                        [](const WaiverUse& use) { return use.matched > 0; });
   if (std::ranges::all_of(report.checks, &Check::skipped)) {

@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "bundles/error.hpp"
+#include "bundles/json.hpp"
+#include "bundles/text.hpp"
+#include "prove/check/effects.hpp"
+
+namespace understudy {
+
+using namespace effects;
+
+EffectBaseline::EffectBaseline(const CheckOptions& options) : options_(options) {
+  if (options.baseline.empty()) return;
+  const std::string text = read_file(options.baseline);
+  try {
+    const Value document = parse_json(std::string_view(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    for (const Value& row : document["functions"].list()) {
+      Entry& entry = stored_[{row["file"].string(), row["name"].string(), row["occurrence"].integer()}];
+      for (const Value& effect : row["effects"].list())
+        std::ranges::move(parse_bound(effect.string()), std::back_inserter(entry.effects));
+      for (const Value& call : row["unknown"].list()) entry.unknown.insert(call.string());
+    }
+  } catch (const std::bad_variant_access&) {
+    fail("{}: this is no effect baseline; make one with --write-effect-baseline", shown(options.baseline));
+  } catch (const Error& error) {
+    fail("{}: {}", shown(options.baseline), error.what());
+  }
+}
+
+std::vector<Diagnostic> EffectBaseline::add(const Analysis& analysis, const Function& function) {
+  if (options_.baseline.empty() && options_.new_baseline.empty()) return {};
+  const fs::path& path = function.module->path;
+  const std::string file = path.lexically_relative(options_.root);
+  const int64_t occurrence = ++seen_[{file, function.name}];
+  const Entry& before = stored_[{file, function.name, occurrence}];
+  std::vector<Diagnostic> gained;
+  std::set<std::string> texts;
+  for (const Fact* fact : analysis.facts(function)) {
+    if (fact->kind != Fact::Kind::Effect) continue;
+    const std::string text = fact->effect.text();
+    const auto allows = [&](const Allowance& one) {
+      return fit(fact->effect, one, path) == Fit::Yes || one.effects()[0].text() == text;
+    };
+    if (!texts.insert(text).second || std::ranges::any_of(before.effects, allows)) continue;
+    gained.push_back(diagnostic_of(analysis, *fact, Diagnostic::Severity::Violated, "effect-baseline",
+                                   fmt::format("{} has {}, which the baseline lacks", function.name, text)));
+  }
+  const std::set<std::string> unknown = analysis.unknown_calls(function);
+  for (const std::string& call : unknown) {
+    if (before.unknown.contains(call)) continue;
+    gained.push_back({Diagnostic::Severity::Violated,
+                      "effect-baseline",
+                      {path, function.node.line(), function.node.column(),
+                       fmt::format("{} reaches an unknown call that the baseline lacks: {}", function.name, call)}});
+  }
+  lines_.push_back(to_json(Record{{"file", file},
+                                  {"name", function.name},
+                                  {"occurrence", occurrence},
+                                  {"effects", Value::from_strings({texts.begin(), texts.end()})},
+                                  {"unknown", Value::from_strings({unknown.begin(), unknown.end()})}}));
+  return options_.baseline.empty() ? std::vector<Diagnostic>() : gained;
+}
+
+void EffectBaseline::write() const {
+  if (options_.new_baseline.empty()) return;
+  std::vector<std::string> lines = lines_;
+  std::ranges::sort(lines);
+  replace_file(options_.new_baseline, "{\"functions\": [\n" + joined(lines, ",\n") + "\n]}\n");
+}
+
+}  // namespace understudy

@@ -1,0 +1,185 @@
+// Source code as effect inference sees it, in any language: each function is a list of operations, whose order does not
+// matter, and each operation stands for the set of things that it may evaluate to.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "sources/directives.hpp"
+#include "sources/effects/effect.hpp"
+
+namespace understudy::effects {
+
+struct Function;
+struct Module;
+struct Op;
+struct Variable;
+
+// Members with a meaning of their own.
+inline constexpr std::string_view kAny = "*",  // an element, or a member whose name is computed
+    kEach = "<each>",                          // what a loop over it yields
+    kDelegate = "...",                         // where else its members come from: a spread, a base class
+    kSubclasses = "<subclasses>", kFields = "<fields>", kConstructor = "constructor", kCallable = "()",
+                                  kRebinding = "=",  // the variable itself, not what it holds
+    kDeeper = "<deeper>";                            // where a long path was cut
+
+// How a value is reached from a parameter or an outer variable: `order.items`.
+struct Place {
+  const Variable* root;
+  const Place* parent;  // nullptr for the root itself
+  std::string_view name;
+  int depth;
+};
+
+// The calls that a value was returned through, innermost first. They say what their callees' parameters were.
+struct Origin {
+  enum class Way { Direct, Shifted, Callback };
+
+  const Function* callee;
+  const Op* call;
+  Way way;
+  const Origin* outer;
+};
+
+// One thing that an expression may be.
+struct Atom {
+  enum class Kind {
+    Nothing,
+    Text,      // `name` is the text
+    Scalar,    // any other string, number or truth value
+    Builtin,   // `name` is its path in the table
+    Object,    // made at `site`; `name` is its built-in type, if any. At a Function's site, an instance of that
+    Function,  // or a class
+    Opaque,    // data of unknown type, which is fresh unless it has a place
+    Lost,      // anything at all
+  };
+
+  Kind kind;
+  std::string_view name;
+  const Op* site = nullptr;
+  const Place* place = nullptr;
+  const Origin* origin = nullptr;
+
+  bool operator==(const Atom&) const = default;
+  bool is_unknown() const { return kind == Kind::Opaque || kind == Kind::Lost; }
+};
+
+using Values = std::vector<Atom>;
+
+// Values that only grow, with the functions to look at again when they do.
+struct Cell {
+  Values values;
+  std::vector<const Function*> readers;
+  bool shadows = false;  // a member that hides those of its object's delegates
+};
+
+struct Variable {
+  static constexpr int kLocal = -1, kSelf = -2, kByKeyword = -3;
+
+  std::string_view name;
+  const Function* owner = nullptr;
+  int position = kLocal;  // among the parameters
+  bool rest = false;
+  bool is_read = false, is_captured = false;
+  mutable Cell cell;
+
+  bool is_parameter() const { return position != kLocal; }
+};
+
+struct Scope {
+  Scope* outer = nullptr;
+  const Function* function = nullptr;
+  std::unordered_map<std::string_view, Variable*> variables;
+};
+
+// A `try` with handlers.
+struct Guard {
+  const Guard* outer = nullptr;
+  bool catches_all = false;
+  std::vector<const Op*> classes;
+};
+
+struct Op {
+  enum class Kind {
+    Constant,   // `constant`
+    Object,     // a new one, of the built-in type `name`
+    Function,   // `target`
+    Parameter,  // `variable`, of the type in[0]
+    Read,       // `variable`, or else the built-in `name`
+    Write,      // in[0] to `variable`
+    Member,     // `name` of in[0], or the one that in[1] names
+    Store,      // in[1] to `name` of in[0], or to the one that in[2] names
+    Either,
+    Instance,  // of the class or type in[0], with the elements in[1]
+    Await,
+    Call,  // in[0], on the receiver in[1], with the rest as arguments
+    Return,
+    Throw,
+    Import,    // `module`
+    Unparsed,  // code that could not be read
+  };
+
+  Kind kind;
+  Node node;
+  std::string_view name;
+  std::vector<const Op*> in;               // nullptr for one that is absent
+  std::vector<std::string_view> keywords;  // of each argument: its name, kAny for a spread, or nothing
+  Atom::Kind constant = Atom::Kind::Nothing;
+  const Function* function = nullptr;  // that holds it
+  const Function* target = nullptr;
+  const Module* module = nullptr;
+  Variable* variable = nullptr;
+  Scope* scope = nullptr;
+  const Guard* guard = nullptr;
+  bool declares = false;    // a Write or Store that makes something, and changes nothing
+  bool shadows = false;     // a Store that hides delegates' members, or a Write that every later Read follows
+  bool called = false;      // a Member that is a method call's callee
+  bool constructs = false;  // a Call with `new`
+  bool discarded = false;   // a Call whose result nothing looks at
+  bool managed = false;     // a Call whose result the language releases
+  bool is_type = false;     // an Object that describes others
+  bool is_exports = false;  // the Object that a module starts with, and may replace
+  mutable Cell cell;
+};
+
+struct Bound {
+  std::vector<Allowance> allowances;
+  int line = 1, column = 1;
+};
+
+struct Function {
+  std::string name;  // "Cart.total"
+  Node node;
+  const Module* module = nullptr;
+  const Function* outer = nullptr;  // nullptr for a module's top level
+  std::vector<Op*> ops;
+  std::vector<const Variable*> parameters;
+  std::optional<Bound> bound;
+  bool is_named = false, is_class = false, is_getter = false, is_constructor = false;
+  bool is_async = false;
+  bool rejects = false;  // what it throws goes into its promise
+  bool has_body = true;
+  size_t index = 0;  // in the whole program
+  mutable Cell returns, self;
+
+  bool is_within(const Function* other) const { return this == other || (outer && outer->is_within(other)); }
+};
+
+struct Module {
+  fs::path path;
+  SourceFile source;
+  std::vector<Directive> directives;
+  std::deque<Function> functions;  // its top level first
+  std::deque<Op> ops;
+  std::deque<Variable> variables;
+  std::deque<Scope> scopes;  // its top level first
+  std::deque<Guard> guards;
+  std::deque<std::string> texts;
+  const Op* exports = nullptr;
+  std::vector<std::pair<Op*, fs::path>> imports;
+};
+
+}  // namespace understudy::effects

@@ -1,0 +1,198 @@
+// Reading and storing members.
+#include <algorithm>
+#include <cctype>
+
+#include "sources/effects/flow.hpp"
+
+namespace understudy::effects {
+namespace {
+
+using Is = Atom::Kind;
+
+constexpr std::string_view kAll = "<all>";
+constexpr int kMostDelegates = 6;
+constexpr size_t kLongestPath = 100;
+
+bool is_special(std::string_view name) { return name == kDelegate || name == kSubclasses || name == kFields; }
+bool is_element(std::string_view name) { return name == kAny || name == kEach; }
+bool has_fields(const Atom& atom) { return atom.kind == Is::Object || atom.kind == Is::Function; }
+bool is_parameter(const Atom& atom) { return atom.place && atom.place->root->is_parameter(); }
+
+std::string path_of(const Atom& base, std::string_view name) {
+  std::string path(base.kind == Is::Text || base.kind == Is::Scalar ? "Scalar" : base.name);
+  if (base.kind == Is::Object && path == "Entries") path = "Array";
+  if (base.kind != Is::Builtin) return path.append("#").append(name);
+  if (name == "prototype") return path + "#";
+  return path.append(path.empty() || path.ends_with('#') ? "" : ".").append(name);
+}
+
+}  // namespace
+
+Cell& Flow::field(const Atom& object, std::string_view name) {
+  return heap_[{object.site, object.kind == Is::Function ? object.site : nullptr, name}];
+}
+
+std::string_view Flow::name_of(const Op& op) {
+  const Op* key = op.in.back();
+  if (!key) return op.name;
+  const Values& keys = key->cell.values;
+  return keys.size() == 1 && keys[0].kind == Is::Text ? keys[0].name : kAny;
+}
+
+const Builtin* Flow::row_of(const Atom& base, std::string_view name) {
+  const bool listed = base.kind == Is::Builtin || (base.kind == Is::Object && !base.name.empty());
+  return listed ? table_.find(path_of(base, name)) : nullptr;
+}
+
+Values Flow::builtin(std::string_view path) {
+  if (path.size() > kLongestPath) return {{Is::Lost}};
+  const Builtin* row = table_.find(path);
+  if (row && row->alias) return {{Is::Builtin, *row->alias}};
+  if (!row || !row->is_value) return {{Is::Builtin, path}};
+  if (row->returns == "Scalar") return {{Is::Scalar}};
+  return {row->returns == "data" ? Atom{Is::Opaque} : Atom{Is::Object, row->returns}};
+}
+
+Values Flow::builtin_member(const Atom& base, std::string_view name, bool called) {
+  if (base.kind == Is::Builtin) {
+    if (name == "default" || name == kConstructor) return {base};
+    if (is_special(name)) return {};
+    const std::string_view path = kept(path_of(base, name == kEach ? kAny : name));
+    return called && !table_.exactly(path) ? Values{{Is::Builtin, path}} : builtin(path);
+  }
+  if (name == kConstructor && called) return {{Is::Builtin, base.name}};
+  const std::string path = path_of(base, name);
+  const Builtin* row = table_.find(path);
+  if (row && (called || row->is_value)) return called ? Values{{Is::Builtin, kept(path)}} : builtin(kept(path));
+  if (!called) return base.kind == Is::Object ? Values() : Values{{Is::Scalar}};
+  if (const std::string_view general = kept("Object#" + std::string(name)); table_.exactly(general))
+    return {{Is::Builtin, general}};
+  return base.kind == Is::Object ? Values{{Is::Builtin, kept(path)}} : Values();
+}
+
+bool Flow::is_overridden(const Atom& object, std::string_view name, int depth) {
+  const Values subclasses = read(field(object, kSubclasses));
+  return std::ranges::any_of(subclasses, [&](const Atom& subclass) {
+    if (subclass.kind != Is::Object || depth > kMostDelegates) return true;
+    return field(subclass, name).shadows || is_overridden(subclass, name, depth + 1);
+  });
+}
+
+Values Flow::own_members(const Atom& object, std::string_view name, bool called, int depth) {
+  if (object.kind == Is::Function && name == "prototype") return {{Is::Object, "", object.site}};
+  if (object.name == "Entry") return name == "0" ? Values{{Is::Lost}} : read(field(object, kAll));
+  if (object.name == "Dict" && name == kEach) return {{Is::Lost}};
+  const bool index = !name.empty() && std::isdigit(static_cast<unsigned char>(name[0]));
+  if ((object.name == "Entries" && (is_element(name) || index)) || (object.name == "Map" && name == kEach))
+    return {{Is::Object, "Entry", object.site, nullptr, object.origin}};
+
+  Cell& cell = field(object, is_element(name) ? kAll : name);
+  Values found = read(cell);
+  if (!object.name.empty() && !is_element(name) && !is_special(name)) {
+    if (called && !table_.guess(name).empty() && object.name == "any") return {{Is::Builtin, table_.guess(name)}};
+    if (Values listed = builtin_member(object, name, called); !listed.empty()) return listed;
+  }
+  if (!is_element(name) && !is_special(name) && name != kConstructor) {
+    merge(found, read(field(object, kAny)));
+    if (called) merge(found, read(field({Is::Object}, name)));
+  }
+  if ((cell.shadows && !is_element(name)) || name == kDelegate) return found;
+  for (const Atom& delegate : Values(read(field(object, kDelegate)))) {
+    if (delegate.site == object.site && delegate.kind == object.kind) continue;
+    Atom source = delegate;
+    // A base class has no place; what was spread keeps its own.
+    if (source.kind == Is::Function) source.place = nullptr;
+    merge(found, depth < kMostDelegates ? lookup(source, name, called, depth + 1) : Values{{Is::Lost}});
+  }
+  return found;
+}
+
+Values Flow::lookup(const Atom& base, std::string_view name, bool called, int depth) {
+  if (base.kind == Is::Nothing) return {};
+  Values found;
+  if (base.is_unknown()) {
+    const std::string_view guess = called && !methods_.contains(name) ? table_.guess(name) : "";
+    found = {guess.empty() ? Atom{base.kind} : Atom{Is::Builtin, guess}};
+  } else if (has_fields(base)) {
+    found = translate(own_members(base, name, called, depth), base.origin);
+    if (called && depth == 0 && is_parameter(base) && is_overridden(base, name)) found.push_back({Is::Lost});
+  } else {
+    return builtin_member(base, name, called);
+  }
+  if (!base.place) return found;
+  const Place* place = place_of(base.place->root, base.place, name);
+  for (Atom& atom : found) atom = placed(atom, place);
+  return found;
+}
+
+Values Flow::member(const Values& bases, std::string_view name, bool called) {
+  Values found;
+  for (const Atom& base : bases) merge(found, lookup(base, name, called));
+  if (!closed_) return found;
+  // Other code may have filled an argument's members, or one that was only ever seen to be null.
+  const bool blank = std::ranges::all_of(found, [](const Atom& atom) { return atom.kind == Is::Nothing; });
+  if (!blank) return found;
+  if (const std::string_view general = kept("Object#" + std::string(name)); called && table_.exactly(general))
+    return {{Is::Builtin, general}};
+  for (const Atom& base : bases) {
+    if (base.kind == Is::Nothing) continue;
+    merge(found, {placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, name) : nullptr)});
+  }
+  return found;
+}
+
+Values Flow::setters(const Atom& base, std::string_view name) {
+  const auto known = methods_.find(std::string(name) + "=");
+  Values found = known == methods_.end() ? Values() : lookup(base, *known);
+  std::erase_if(found, [](const Atom& atom) { return atom.kind != Is::Function; });
+  return found;
+}
+
+Values Flow::values_at(const Values& roots, const Place* place, bool called) {
+  if (!place->parent) return roots;
+  const Values bases = values_at(roots, place->parent);
+  if (place->name != kDeeper) return member(bases, place->name, called);
+  Values found;
+  for (const Atom& base : bases) {
+    if (base.kind < Is::Builtin) continue;
+    merge(found, {placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, kDeeper) : nullptr)});
+  }
+  return found;
+}
+
+Values Flow::read_member(const Op& op) {
+  if (op.in[1] && op.in[1]->cell.values.empty() && !closed_) return {};
+  Values found;
+  for (const Atom& atom : member(op.in[0]->cell.values, name_of(op), op.called)) {
+    const bool is_getter = atom.kind == Is::Function && atom.site->target->is_getter;
+    merge(found, is_getter ? function_result(atom, op, Origin::Way::Direct) : Values{atom});
+  }
+  return found;
+}
+
+void Flow::store(const Values& bases, std::string_view name, const Values& values, bool shadows) {
+  const bool is_code = std::ranges::any_of(
+      values, [](const Atom& value) { return value.kind == Is::Function || value.kind == Is::Builtin; });
+  for (const Atom& base : bases) {
+    // A function that is put into an unknown object may turn up as a method of any.
+    if (is_code && !is_special(name) && !is_element(name) && (base.is_unknown() || (base.site && base.site->is_type)) &&
+        !shadows)
+      write(field({Is::Object}, name), {{Is::Lost}});
+    if (!has_fields(base) || !base.site) continue;
+    if (base.kind == Is::Function && name == "prototype") {
+      store({{Is::Object, "", base.site}}, kDelegate, values);
+      continue;
+    }
+    Cell& cell = field(base, name);
+    cell.shadows |= shadows;
+    write(cell, values);
+    if (is_special(name) && name != kFields) continue;
+    if (name != kFields && name != kConstructor) write(field(base, kAll), values);
+    for (const Atom& value : values) {
+      if (value.kind == Is::Function && !value.place && base.name.empty())
+        write(value.site->target->self, {{base.kind, "", base.site}});
+    }
+  }
+}
+
+}  // namespace understudy::effects

@@ -1,0 +1,239 @@
+// The fixed point, and the effects of a function's own operations.
+#include "sources/effects/inference.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "bundles/text.hpp"
+
+namespace understudy::effects {
+namespace {
+
+using Is = Atom::Kind;
+
+// Past it, the places in a function's facts are cut at their roots.
+constexpr size_t kMostFacts = 150;
+constexpr int kLongestLineage = 12;
+
+bool is_plain(std::string_view name) {
+  return !name.empty() && name.find_first_of("*<=(") == std::string_view::npos && (name[0] < '0' || name[0] > '9');
+}
+
+bool is_nameable(const Place* place) { return !place->parent || (is_plain(place->name) && is_nameable(place->parent)); }
+
+std::string key_of(const Fact& fact) {
+  if (fact.kind > Fact::Kind::Pending) return fact.kind == Fact::Kind::Unknown ? "?" : "!";
+  return fmt::format("{}{}{}{} {}", static_cast<int>(fact.kind), static_cast<int>(fact.throws), fmt::ptr(fact.place),
+                     fact.kind == Fact::Kind::Effect ? fact.effect.name : "", joined(fact.effect.scopes, "\n"));
+}
+
+bool absorb(Invocation& into, const Invocation& more) {
+  bool grew = merge(into.receiver, more.receiver);
+  into.arguments.resize(std::max(into.arguments.size(), more.arguments.size()));
+  for (size_t i = 0; i < more.arguments.size(); ++i) grew = merge(into.arguments[i], more.arguments[i]) || grew;
+  return grew;
+}
+
+}  // namespace
+
+std::string place_text(const Place* place) {
+  if (!place->parent) return std::string(place->root->name);
+  return is_nameable(place) ? place_text(place->parent) + "." + std::string(place->name) : place_text(place->parent);
+}
+
+std::string callee_text(const Op& op) {
+  if (op.kind == Op::Kind::Call) return callee_text(*op.in[0]);
+  if (op.kind == Op::Kind::Member || op.kind == Op::Kind::Store) {
+    const std::string base = callee_text(*op.in[0]) + (op.in[0]->kind == Op::Kind::Call ? "()" : "");
+    return is_plain(op.name) && !op.in.back() ? base + "." + std::string(op.name) : base + "[…]";
+  }
+  return op.kind == Op::Kind::Read || op.constant == Is::Builtin ? std::string(op.name) : "(…)";
+}
+
+Inference::Inference(Flow& flow, const std::vector<const Function*>& functions, std::set<std::string, std::less<>> cut)
+    : flow_(flow), cut_(std::move(cut)), states_(functions.size()) {
+  for (const Function* function : functions) {
+    if (!states_[function->index].started) visit(*function);
+  }
+  for (; !queue_.empty(); queue_.pop_front()) {
+    states_[queue_.front()->index].queued = false;
+    visit(*queue_.front());
+  }
+}
+
+void Inference::visit(const Function& function) {
+  State& state = states_[function.index];
+  state.started = true;
+  state.summary.callees.clear();
+  state.summary.unknown.clear();
+  ++nesting_;
+  for (const Op* op : function.ops) visit(*op);
+  if (function.bound && !function.ops.empty()) declared_effects(function);
+  --nesting_;
+}
+
+void Inference::visit(const Op& op) {
+  const Site site{&op};
+  switch (op.kind) {
+    case Op::Kind::Call:
+      if (!cut_.empty() && (cut_.contains(op.name) || (op.in[1] && cut_.contains(op.in[1]->name)))) return;
+      return invoke(flow_.invocation(op), site);
+    case Op::Kind::Member: return visit_member(op);
+    case Op::Kind::Store: return visit_store(op);
+    case Op::Kind::Write:
+      if (!op.variable) return mutate({{Is::Builtin, op.name}}, "", site);
+      if (op.variable->owner == op.function) return;
+      return mutate({placed({Is::Lost}, flow_.place_of(op.variable, flow_.place_of(op.variable), kRebinding))}, "",
+                    site);
+    case Op::Kind::Throw: return raise(op.in[0]->cell.values, site);
+    case Op::Kind::Import:
+      if (cut_.contains(op.module->path.stem().native())) return;
+      return take_facts(op.module->functions.front(), {Is::Lost}, {}, site);
+    case Op::Kind::Unparsed: return add_unknown("code that could not be parsed", site);
+    default: return;
+  }
+}
+
+void Inference::visit_member(const Op& op) {
+  const Site site{&op};
+  const std::string_view name = flow_.name_of(op);
+  const Values& bases = op.in[0]->cell.values;
+  for (const Atom& base : bases) {
+    if (const Builtin* row = op.called ? nullptr : flow_.row_of(base, name == kEach ? kAny : name))
+      apply(row->read, name, {}, site);
+    if (base.kind != Is::Object && base.kind != Is::Function) continue;
+    for (const Atom& found : flow_.lookup(base, name)) {
+      if (found.kind == Is::Function && found.site->target->is_getter) invoke_function(found, {{}, {base}}, site);
+    }
+  }
+}
+
+void Inference::visit_store(const Op& op) {
+  const Site site{&op};
+  const Values& values = op.in[1]->cell.values;
+  if (op.name == kDelegate) read_whole(values, site);
+  if (op.declares) return;
+  const std::string_view name = flow_.name_of(op);
+  for (const Atom& base : op.in[0]->cell.values) {
+    const Builtin* row = flow_.row_of(base, name);
+    if (row && !row->write.empty()) {
+      apply(row->write, name, {}, site);
+      continue;
+    }
+    Values setters = base.site && base.name.empty() ? flow_.setters(base, name) : Values();
+    if (setters.empty()) mutate({base}, name, site);
+    if (!setters.empty()) invoke({std::move(setters), {base}, {values}}, site);
+  }
+}
+
+// A declaration is the source of a bodiless function's effects, and of those that no built-in has.
+void Inference::declared_effects(const Function& function) {
+  const Site site{function.ops.front()};
+  for (const Allowance& allowance : function.bound.value_or(Bound()).allowances) {
+    const auto& facts = of(function).facts;
+    const auto is_it = [&](const Fact& fact) { return fact.effect.name == allowance.name; };
+    if (function.has_body && (is_built_in(allowance.name) || std::ranges::any_of(facts, is_it))) continue;
+    for (Effect& effect : allowance.effects()) {
+      const std::string root = effect.scopes.empty() ? "" : split(effect.scopes[0] + ".", '.')[0];
+      const auto parameter = std::ranges::find(function.parameters, root, &Variable::name);
+      if (effect.name == "Throw" && !root.empty()) effect.bases = lineage({Is::Builtin, root});
+      if (effect.name == "Throw" && !root.empty()) effect.bases.emplace_back("Error");
+      const bool on_parameter = effect.name == "Mutate" && parameter != function.parameters.end();
+      add({Fact::Kind::Effect, std::move(effect), on_parameter ? flow_.place_of(*parameter) : nullptr}, site);
+    }
+  }
+  if (!function.has_body) add({Fact::Kind::Trusted, {"the declaration of " + function.name}}, site);
+}
+
+void Inference::add(Fact fact, const Site& site) {
+  const Function& function = *site.op->function;
+  State& state = state_of(site);
+  const bool is_throw = fact.kind == Fact::Kind::Effect && fact.effect.name == "Throw";
+  if (is_throw || fact.kind == Fact::Kind::Pending) {
+    if (fact.throws == Throws::Rise) fact.throws = site.throws;
+    const bool stopped = fact.throws == Throws::Rise && is_caught(fact.effect, *site.op);
+    if (is_throw && fact.throws == Throws::Rise && !stopped) state.summary.throwing.insert(site.op);
+    if (stopped || (fact.throws == Throws::Rise && function.rejects)) fact.throws = Throws::Vanish;
+    if (is_throw && fact.throws == Throws::Vanish) return;
+  }
+  fact.at = site.op;
+  std::vector<Fact>& facts = state.summary.facts;
+  const auto [entry, fresh] = state.known.try_emplace(key_of(fact), facts.size());
+  if (!fresh && !absorb(facts[entry->second].invocation, fact.invocation)) return;
+  if (fresh) facts.push_back(std::move(fact));
+  for (const Function* caller : state.callers) {
+    if (!std::exchange(states_[caller->index].queued, true)) queue_.push_back(caller);
+  }
+}
+
+void Inference::add_effect(Effect effect, const Site& site) { add({Fact::Kind::Effect, std::move(effect)}, site); }
+
+void Inference::add_unknown(const std::string& what, const Site& site) {
+  auto& unknown = state_of(site).summary.unknown;
+  if (unknown.empty() || unknown.back() != std::pair(what, site.op)) unknown.emplace_back(what, site.op);
+  add({Fact::Kind::Unknown, {what}}, site);
+}
+
+void Inference::mutate(const Values& targets, std::string_view field, const Site& site, const Fact& source) {
+  const Function& function = *site.op->function;
+  for (const Atom& target : targets) {
+    const Place* place = target.place;
+    if (target.kind == Is::Lost || (place && !is_visible(*place->root, function))) {
+      add_unknown("a write to a value of unknown origin", site);
+      continue;
+    }
+    if (place ? place->root->owner == &function && !place->root->is_parameter() : target.kind != Is::Builtin) continue;
+    const bool crowded = place && place->parent && place->name != kRebinding && of(function).facts.size() > kMostFacts;
+    if (crowded) place = flow_.place_of(place->root, flow_.place_of(place->root), kDeeper);
+    std::string scope = place ? place_text(place) : std::string(target.name);
+    const std::string_view kept = is_plain(field) && (!place || is_nameable(place)) ? field : "";
+    if (!kept.empty()) scope.append(scope.empty() ? "" : ".").append(kept);
+    add({.kind = Fact::Kind::Effect,
+         .effect = {"Mutate", {scope}},
+         .place = place,
+         .field = kept,
+         .callee = source.callee,
+         .source = source.source},
+        site);
+  }
+}
+
+std::vector<std::string> Inference::lineage(const Atom& type, int depth) {
+  std::vector<std::string> names;
+  if (type.site && type.site->kind == Op::Kind::Function) {
+    names.push_back(type.site->target->name);
+    for (const Atom& base : depth < kLongestLineage ? flow_.lookup({Is::Object, "", type.site}, kDelegate) : Values())
+      std::ranges::move(lineage(base, depth + 1), std::back_inserter(names));
+    return names;
+  }
+  if (type.is_unknown() || (type.site && type.site->is_type)) return {std::string(kComputed)};
+  names.emplace_back(type.kind < Is::Builtin || type.name.empty() ? "unknown" : type.name);
+  for (const Builtin* row = nullptr; names.size() < kLongestLineage && (row = flow_.table().exactly(names.back()));) {
+    if (row->base.empty()) break;
+    names.push_back(row->base);
+  }
+  return names;
+}
+
+void Inference::raise(const Values& errors, const Site& site) {
+  for (const Atom& error : errors.empty() ? Values{{Is::Lost}} : errors) {
+    if (error.kind == Is::Nothing && errors.size() > 1) continue;
+    std::vector<std::string> names = lineage(error);
+    add_effect({"Throw", {names[0]}, names}, site);
+  }
+}
+
+bool Inference::is_caught(const Effect& thrown, const Op& op) {
+  for (const Guard* guard = op.guard; guard; guard = guard->outer) {
+    if (guard->catches_all) return true;
+    for (const Op* handled : guard->classes) {
+      for (const Atom& type : handled->cell.values) {
+        if (!type.is_unknown() && std::ranges::count(thrown.bases, lineage(type)[0]) > 0) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace understudy::effects

@@ -1,0 +1,235 @@
+// Statements and expressions.
+#include "sources/effects/javascript.hpp"
+
+#include "sources/lexicon.hpp"
+
+namespace understudy::effects {
+
+using Is = Atom::Kind;
+
+std::string_view JavaScriptReader::key_of(Node node) {
+  if (!node.is("computed_property_name")) return node.is("string") ? text(node)->name : node.text();
+  value(node.child(0));
+  return kAny;
+}
+
+Arguments JavaScriptReader::list(Node node) {
+  Arguments found;
+  for (const Node item : node.children()) {
+    const bool spread = item.is("spread_element");
+    found.add(spread ? member(item, value(item.child(0)), kEach) : value(item), spread ? kAny : "");
+  }
+  return found;
+}
+
+const Op* JavaScriptReader::access(Node node, const Op* stored) {
+  const Node index = node.field("index");
+  const Op* base = value(node.field("object"));
+  const Op* key = index && !index.is("number") ? value(index) : nullptr;
+  const std::string_view name = index ? index.text() : node.field("property").text();
+  return stored ? store(node, base, name, stored, key) : member(node, base, name, key);
+}
+
+void JavaScriptReader::bind(Node pattern, const Op* given, Binding binding) {
+  if (pattern.is_any({"member_expression", "subscript_expression"})) {
+    access(pattern, given);
+  } else if (pattern.is_any({"assignment_pattern", "object_assignment_pattern"})) {
+    bind(pattern.field("left"), either(pattern, {given, value(pattern.field("right"))}), binding);
+  } else if (pattern.is_any({"object_pattern", "array_pattern"})) {
+    int index = 0;
+    for (const Node part : pattern.tokens()) {
+      index += part.is(",") ? 1 : 0;
+      if (part.is_any({",", "{", "}", "[", "]"})) continue;
+      const bool is_array = pattern.is("array_pattern"), is_pair = part.is("pair_pattern");
+      if (part.is("rest_pattern")) {
+        const Op* rest = is_array ? container(part, "Array", {member(part, given, kEach)}) : object(part);
+        if (!is_array) define(part, rest, kDelegate, given);
+        bind(part.child(0), rest, binding);
+        continue;
+      }
+      const Node key = is_pair ? part.field("key") : part.field("left") ? part.field("left") : part;
+      const std::string_view name = is_array ? kept(std::to_string(index)) : key_of(key);
+      bind(is_pair ? part.field("value") : part, member(part, given, name), binding);
+    }
+  } else if (pattern.child(0)) {
+    bind(pattern.child(0), given, binding);
+  } else if (binding == Binding::Assigned) {
+    assign(pattern, pattern.text(), given);
+  } else {
+    declare(pattern, pattern.text(), given, binding == Binding::Hoisted);
+  }
+}
+
+const Op* JavaScriptReader::invocation(Node node) {
+  Node callee = node.field(node.is("new_expression") ? "constructor" : "function");
+  const Node given = node.field("arguments");
+  if (callee.is("import") || (callee.text() == "require" && text_of(given.child(0)))) return load(given.child(0));
+  // The grammar reads `await f<T>()` as a call of `await f`.
+  const bool awaits = callee.is("await_expression");
+  while (callee.is_any({"non_null_expression", "await_expression"})) callee = callee.child(0);
+  const Arguments arguments = list(given);
+  const Node owner = callee.field("object");
+  Op* made = nullptr;
+  if (callee.is("super") || owner.is("super")) {
+    const std::string_view name = owner ? callee.field("property").text() : kConstructor;
+    made = call_method(node, read(node, "this"), name, arguments, instance(node, read(node, "super")));
+  } else if (callee.is("member_expression") && !node.is("new_expression")) {
+    made = call_method(node, value(owner), callee.field("property").text(), arguments);
+  } else {
+    const Op* target = value(callee);
+    made = call(node, target, callee.is("subscript_expression") ? target->in[0] : nullptr, arguments);
+  }
+  made->constructs = node.is("new_expression");
+  made->discarded = !awaits && node.parent().is("expression_statement");
+  return awaits ? emit(Op::Kind::Await, node, "", {made}) : made;
+}
+
+const Op* JavaScriptReader::record(Node node, const std::string& name) {
+  const Op* made = object(node);
+  const std::string prefix = name.empty() ? "" : name + ".";
+  size_t last_spread = 0;
+  for (const Node part : node.children()) last_spread = part.is("spread_element") ? part.begin() : last_spread;
+  std::vector<const Op*> spreads;
+  for (const Node part : node.children()) {
+    if (part.is("method_definition")) {
+      method(part, made, prefix);
+    } else if (part.is("spread_element")) {
+      spreads.push_back(value(part.child(0)));
+    } else {
+      const std::string_view key = key_of(part.is("pair") ? part.field("key") : part);
+      const Op* held = part.is("pair") ? value(part.field("value"), prefix + std::string(key)) : read(part, key);
+      define(part, made, key, held, part.begin() > last_spread);
+    }
+  }
+  for (const Op* spread : spreads) define(node, made, kDelegate, spread);
+  return made;
+}
+
+const Op* JavaScriptReader::value(Node node, const std::string& name) {
+  const std::string_view kind = node.kind();
+  if (!node || kind == "null" || kind == "undefined") return constant(node, Is::Nothing);
+  if (kind == "identifier" || kind == "this" || kind == "meta_property") return read(node, node.text());
+  if (kind == "member_expression" || kind == "subscript_expression") return access(node);
+  if (kind == "call_expression" || kind == "new_expression") return invocation(node);
+  if (kind == "string" || (kind == "template_string" && text_of(node))) return text(node);
+  if (kind == "regex") return object(node, "RegExp");
+  if (kind == "array") return array(node, list(node));
+  if (kind == "object") return record(node, name);
+  if (kind == "class") return type_class(node, node.field("name") ? std::string(node.field("name").text()) : name);
+  if (is_among(kind, {"arrow_function", "function_expression", "generator_function"})) {
+    const Node own = node.field("name");
+    const Op* made = nullptr;
+    block([&] {
+      made = routine(node, name.empty() ? std::string(own.text()) : name);
+      if (own) declare(own, own.text(), made);
+    });
+    return made;
+  }
+  if (kind == "await_expression") return emit(Op::Kind::Await, node, "", {value(node.child(0))});
+  if (kind == "ternary_expression") {
+    value(node.field("condition"));
+    return either(node, {value(node.field("consequence")), value(node.field("alternative"))});
+  }
+  const std::string_view sign = node.field("operator").text();
+  const Node left = node.field("left");
+  if (kind == "binary_expression" && is_among(sign, {"||", "&&", "??"})) {
+    const Op *first = value(left), *second = value(node.field("right"));
+    return sign == "&&" ? second : either(node, {first, second});
+  }
+  if (kind == "assignment_expression" || kind == "augmented_assignment_expression") {
+    const Op* given = value(node.field("right"), left.is("subscript_expression") ? "" : std::string(left.text()));
+    if (!sign.empty())
+      given = either(node, {is_among(sign, {"||=", "&&=", "?\?="}) ? given : scalar(node), value(left)});
+    bind(left, given, Binding::Assigned);
+    return given;
+  }
+  if (kind == "update_expression" || sign == "delete") {
+    const Op* result = constant(node, sign == "delete" ? Is::Nothing : Is::Scalar);
+    bind(node.field("argument"), result, Binding::Assigned);
+    return result;
+  }
+  if (is_among(kind, {"as_expression", "satisfies_expression", "non_null_expression", "instantiation_expression",
+                      "parenthesized_expression"}))
+    return value(node.child(0), name);
+  if (kind == "type_assertion") return value(node.child(1), name);
+  const Op* last = nullptr;
+  for (const Node child : node.children()) last = value(child);
+  if (kind == "sequence_expression" && last) return last;
+  if (kind == "jsx_opening_element" || kind == "jsx_self_closing_element") call(node, lost(node), nullptr, {});
+  if (kind != "yield_expression") return scalar(node);
+  if (last && node.has_token("*")) last = member(node, last, kEach);
+  if (last) emit(Op::Kind::Return, node.child(0), "", {container(node, "Array", {last})});
+  return lost(node);
+}
+
+void JavaScriptReader::statement(Node node) {
+  const std::string_view kind = node.kind();
+  const std::string name(node.field("name").text());
+  const auto children = [&] {
+    for (const Node child : node.children()) statement(child);
+  };
+  if (kind == "variable_declarator") {
+    const bool declared = node.parent().parent().is("ambient_declaration");
+    const Op* given = declared ? type(node.field("type")) : value(node.field("value"), name);
+    bind(node.field("name"), given, node.parent().is("variable_declaration") ? Binding::Hoisted : Binding::Block);
+  } else if (is_among(kind, {"function_declaration", "generator_function_declaration", "function_signature"})) {
+    if (const Op* made = routine(node, name)) declare(node, node.field("name").text(), made);
+  } else if (kind == "class_declaration" || kind == "abstract_class_declaration") {
+    declare(node, node.field("name").text(), type_class(node, name));
+  } else if (kind == "interface_declaration" || kind == "type_alias_declaration") {
+    declare(node, node.field("name").text(), node.field("value") ? type(node.field("value")) : shape(node));
+  } else if (kind == "enum_declaration") {
+    declare(node, node.field("name").text(), scalar(node));
+  } else if (kind == "import_statement") {
+    read_import(node);
+  } else if (kind == "export_statement") {
+    read_export(node);
+  } else if (kind == "return_statement" || kind == "throw_statement") {
+    emit(kind == "throw_statement" ? Op::Kind::Throw : Op::Kind::Return, node, "", {value(node.child(0))});
+  } else if (kind == "try_statement") {
+    guarded({.catches_all = static_cast<bool>(node.field("handler"))}, [&] { statement(node.field("body")); });
+    statement(node.field("handler"));
+    statement(node.field("finalizer"));
+  } else if (kind == "catch_clause" || kind == "for_in_statement") {
+    const Op* source = kind == "catch_clause" ? nullptr : value(node.field("right"));
+    block([&] {
+      const std::string_view word = node.field("kind").text();
+      if (node.field("parameter")) bind(node.field("parameter"), constant(node, Is::Opaque), Binding::Block);
+      if (source) {
+        const Op* element = member(node, source, kEach);
+        const Binding binding = word.empty() ? Binding::Assigned : word == "var" ? Binding::Hoisted : Binding::Block;
+        bind(node.field("left"), node.has_token("of") ? element : scalar(node), binding);
+      }
+      statement(node.field("body"));
+    });
+  } else if (kind == "if_statement" && node.field("condition").text() == "(require.main === module)") {
+    statement(node.field("alternative"));
+  } else if (is_among(kind, {"statement_block", "for_statement", "switch_body"})) {
+    block(children);
+  } else if (kind.ends_with("statement") || kind.ends_with("declaration") || kind.ends_with("_clause") ||
+             is_among(kind, {"switch_case", "switch_default", "internal_module", "module", "ERROR"})) {
+    children();
+  } else if (node) {
+    value(node);
+  }
+}
+
+void JavaScriptReader::read_module() {
+  const Node root = module_.source.root();
+  Op* exports = object(root);
+  exports->is_exports = true;
+  const Op* holder = object(root);
+  define(root, holder, "exports", exports);
+  declare(root, "module", holder);
+  declare(root, "exports", exports);
+  module_.exports = member(root, holder, "exports");
+  for (const Node child : root.children()) statement(child);
+  if (!has_default_) define(root, exports, "default", module_.exports);
+  finish();
+}
+
+void read_javascript(Module& module, const Table& table, const Tsconfig& config) {
+  JavaScriptReader(module, table, config).read_module();
+}
+
+}  // namespace understudy::effects

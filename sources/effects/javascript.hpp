@@ -1,0 +1,39 @@
+// The front end for JavaScript and TypeScript. A type is read as a value that describes its instances.
+#pragma once
+
+#include "sources/effects/builder.hpp"
+
+namespace understudy::effects {
+
+class JavaScriptReader : public Builder {
+ public:
+  using Builder::Builder;
+  void read_module();
+
+ private:
+  enum class Binding { Assigned, Block, Hoisted };
+
+  // Any node. `name` is for a function or a class that has none of its own.
+  const Op* value(Node node, const std::string& name = "");
+  void statement(Node node);
+  void bind(Node pattern, const Op* value, Binding binding);
+  const Op* access(Node node, const Op* stored = nullptr);
+  const Op* invocation(Node node);
+  const Op* record(Node node, const std::string& name);
+  Arguments list(Node node);
+
+  Op* routine(Node node, std::string name, bool is_constructor = false);
+  void read_parameter(Node node);
+  void method(Node node, const Op* owner, const std::string& prefix);
+  const Op* type_class(Node node, std::string name);
+  const Op* type(Node node);
+  const Op* shape(Node node);
+  const Op* load(Node source);
+  void read_import(Node node);
+  void read_export(Node node);
+  std::string_view key_of(Node node);
+
+  bool has_default_ = false;
+};
+
+}  // namespace understudy::effects

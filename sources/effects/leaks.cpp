@@ -1,0 +1,145 @@
+#include "sources/effects/leaks.hpp"
+
+#include <algorithm>
+
+namespace understudy::effects {
+namespace {
+
+using Is = Atom::Kind;
+
+bool is_promise(const Op& op) {
+  return op.kind == Op::Kind::Call && std::ranges::any_of(op.cell.values, [](const Atom& atom) {
+           return atom.kind == Is::Object && atom.name == "Promise" && !atom.place;
+         });
+}
+
+bool handles_rejection(const Op& call) {
+  if (call.name == "finally") return call.in[1] && handles_rejection(*call.in[1]);
+  return call.kind == Op::Kind::Call && (call.name == "catch" || (call.name == "then" && call.keywords.size() > 1));
+}
+
+// Follows one resource through the statements of the function that acquired it.
+class Paths {
+ public:
+  Paths(const Op& acquired, const Builtin& row, const Summary& summary) : acquired_(acquired), row_(row) {
+    for (const Op* op : acquired.function->ops) {
+      if (ends_it(*op)) ends_.push_back(op->node);
+      if (op->kind == Op::Kind::Return || (summary.throwing.contains(op) && op != &acquired))
+        exits_.push_back(op->node);
+      if (op->kind == Op::Kind::Write && holds(op->in[0])) names_.push_back(op->name);
+    }
+    // A closure that uses it may release it at any time.
+    for (const Op& op : acquired.function->module->ops) {
+      if (op.function != acquired.function && op.function->is_within(acquired.function) && ends_it(op)) given_ = true;
+    }
+  }
+
+  std::optional<Leak> leak() {
+    if (given_) return std::nullopt;
+    const Function& function = *acquired_.function;
+    const bool open = walk(function.node, false, false);
+    return exit_ || open ? std::optional(Leak{&acquired_, false, exit_}) : std::nullopt;
+  }
+
+ private:
+  bool holds(const Op* op) const {
+    return op && std::ranges::any_of(op->cell.values, [&](const Atom& atom) {
+             return atom.kind == Is::Object && (atom.site == &acquired_ || atom.site == acquired_.in[0]);
+           });
+  }
+
+  // It releases the resource, or hands it to code that may.
+  bool ends_it(const Op& op) const {
+    if (op.kind == Op::Kind::Store) return holds(op.in[1]);
+    if (op.kind == Op::Kind::Return) return holds(op.in[0]);
+    if (op.kind == Op::Kind::Write) return holds(op.in[0]) && (!op.variable || op.variable->owner != op.function);
+    if (op.kind != Op::Kind::Call) return false;
+    const bool passed = std::any_of(op.in.begin() + 2, op.in.end(), [&](const Op* one) { return holds(one); });
+    const auto keeps_it = [&](const Atom& callee) {
+      const std::string_view name = callee.name.substr(callee.name.find_last_of(".#") + 1);
+      if (std::ranges::count(row_.release, name) > 0) return passed || holds(op.in[1]);
+      return passed && (callee.kind != Is::Builtin || callee.name.find('#') != std::string_view::npos || op.managed);
+    };
+    return std::ranges::any_of(op.in[0]->cell.values, keeps_it);
+  }
+
+  bool ends_within(Node node) const {
+    return std::ranges::any_of(ends_, [&](Node end) { return node.contains(end); });
+  }
+
+  bool walk_branches(Node node, bool open, bool safe) {
+    const Node condition = node.field("condition");
+    open = walk(condition, open, safe);
+    // Under `if (file)`, the other path has nothing to release.
+    const bool tests_it = std::ranges::any_of(condition.descendants(),
+                                              [&](Node one) { return std::ranges::count(names_, one.text()) > 0; }) &&
+                          condition.text().find('(', 1) == std::string_view::npos;
+    bool any = false, all = true, complete = false;
+    for (const Node branch : node.children()) {
+      if (branch == condition) continue;
+      const bool after = walk(branch, open, safe || tests_it);
+      any = any || after;
+      all = all && after;
+      complete = complete || (branch.role() == "alternative" && !branch.is("elif_clause"));
+    }
+    return tests_it && ends_within(node) ? all : any || (open && !complete);
+  }
+
+  bool walk_try(Node node, bool open, bool safe) {
+    const auto is_final = [](Node one) { return one.is_any({"finally_clause", "ensure"}); };
+    const std::vector<Node> parts = node.children();
+    const bool released = std::ranges::any_of(parts, [&](Node one) { return is_final(one) && ends_within(one); });
+    const bool before = open;
+    bool handled = false;
+    for (const Node part : parts) {
+      if (part.is_any({"catch_clause", "except_clause", "rescue"})) {
+        handled = walk(part, before || open, safe || released) || handled;
+      } else {
+        open = walk(part, open || (is_final(part) && std::exchange(handled, false)), safe || released);
+      }
+    }
+    return open || handled;
+  }
+
+  // Whether it may be open after `node`. With `safe`, a `finally` releases it.
+  bool walk(Node node, bool open, bool safe) {
+    if (!node || (!open && !node.contains(acquired_.node))) return open;
+    if (node.field("condition") && (node.field("consequence") || node.is_any({"if_modifier", "unless_modifier"})))
+      return walk_branches(node, open, safe);
+    if (node.is_any({"try_statement", "begin", "body_statement"})) return walk_try(node, open, safe);
+    for (const Node child : node.children()) open = walk(child, open, safe);
+    if (node == acquired_.node) open = true;
+    if (std::ranges::count(ends_, node) > 0) return false;
+    if (std::ranges::count(exits_, node) == 0) return open;
+    if (open && !safe && !exit_) exit_ = node;
+    return open && !node.is_any({"return_statement", "return", "throw_statement", "raise_statement"});
+  }
+
+  const Op& acquired_;
+  const Builtin& row_;
+  std::vector<Node> ends_, exits_;
+  std::vector<std::string_view> names_;
+  bool given_ = false;
+  Node exit_;
+};
+
+}  // namespace
+
+std::vector<Leak> leaks_in(const Function& function, const Summary& summary, const Table& table) {
+  std::vector<Leak> leaks;
+  for (const Op* op : function.ops) {
+    const bool unread = op->kind == Op::Kind::Write && op->variable && !op->variable->is_read;
+    const Op* dropped = unread ? op->in[0] : op->discarded ? op : nullptr;
+    if (dropped && is_promise(*dropped) && !handles_rejection(*dropped)) leaks.push_back({dropped, true});
+    // What the top level holds lasts as long as the program.
+    if (op->kind != Op::Kind::Call || op->managed || !function.outer) continue;
+    for (const Atom& callee : op->in[0]->cell.values) {
+      const Builtin* row = callee.kind == Is::Builtin ? table.find(callee.name) : nullptr;
+      if (!row || row->release.empty()) continue;
+      if (const std::optional<Leak> leak = Paths(*op, *row, summary).leak()) leaks.push_back(*leak);
+    }
+  }
+  return leaks;
+}
+
+}  // namespace understudy::effects

@@ -1,0 +1,243 @@
+// The front end for Ruby.
+#include <algorithm>
+#include <set>
+
+#include "sources/effects/builder.hpp"
+#include "sources/lexicon.hpp"
+
+namespace understudy::effects {
+namespace {
+
+using Is = Atom::Kind;
+
+class RubyReader : public Builder {
+ public:
+  using Builder::Builder;
+
+  void read_module() {
+    const Node root = module_.source.root();
+    module_.exports = object(root);
+    for (const Node node : root.descendants()) {
+      if (node.is_any({"method", "singleton_method"}))
+        (node.parent() == root ? functions_ : methods_).insert(node.field("name").text());
+    }
+    declare(root, "self", object(root));
+    value(root);
+    finish();
+  }
+
+ private:
+  void bind(Node target, const Op* given) {
+    const std::string_view name = target.text();
+    if (target.is_any({"instance_variable", "class_variable"})) {
+      store(target, read(target, "self"), name, given)->declares = !function_->outer;
+    } else if (target.is("element_reference")) {
+      store(target, value(target.field("object")), kAny, given, value(target.child(1)));
+    } else if (target.is("call")) {
+      store(target, value(target.field("receiver")), target.field("method").text(), given);
+    } else if (target.child(0)) {
+      for (const Node part : target.children()) bind(part, member(part, given, kAny));
+    } else if (target.is("global_variable") || (target.is("identifier") && !locals_.insert(name).second)) {
+      assign(target, name, given);
+    } else {
+      declare(target, name, given, true);
+      if (target.is("constant") && type_) define(target, type_, name, given);
+    }
+  }
+
+  Op* routine(Node node, std::string name) {
+    const bool is_method = !name.empty();
+    return function(node, std::move(name), [&] {
+      const auto locals = is_method ? std::exchange(locals_, {}) : locals_;
+      const std::string_view outer_method = std::exchange(method_, is_method ? key_of(node) : method_);
+      function_->is_constructor = is_method && method_ == kConstructor;
+      if (is_method) declare(node, "self", parameter(node, "self", nullptr, Variable::kSelf));
+      if (is_method) declare(node, "&", parameter(node, "&", nullptr, Variable::kByKeyword));
+      for (const Node one : node.field("parameters").children()) {
+        for (const Node leaf : one.is("destructured_parameter") ? one.children() : std::vector{one}) {
+          const std::string_view word = leaf.field("name") ? leaf.field("name").text() : leaf.text();
+          const int position = leaf.is("keyword_parameter") ? Variable::kByKeyword : next_position();
+          const Op* given = leaf.is("block_parameter")
+                                ? read(leaf, "&")
+                                : parameter(leaf, word, nullptr, position, leaf.is("splat_parameter"));
+          locals_.insert(word);
+          declare(leaf, word, leaf.field("value") ? either(leaf, {given, value(leaf.field("value"))}) : given);
+        }
+      }
+      emit(Op::Kind::Return, node, "", {value(node.field("body"))});
+      locals_ = locals;
+      method_ = outer_method;
+    });
+  }
+
+  static std::string_view key_of(Node method) {
+    const std::string_view name = method.field("name").text();
+    return name == "initialize" ? kConstructor : name == "call" ? kCallable : name;
+  }
+
+  const Op* read_method(Node node) {
+    const std::string_view name = node.field("name").text();
+    const Op* made = routine(node, (type_ ? type_->target->name + "." : "") + std::string(name));
+    if (!type_) return declare(node, name, made, true);
+    const bool on_class = node.is("singleton_method") || node.parent().parent().is("singleton_class");
+    return define(node, on_class ? type_ : instance(node, type_), key_of(node), made);
+  }
+
+  const Op* read_class(Node node) {
+    const Node name = node.field("name").field("name") ? node.field("name").field("name") : node.field("name");
+    const Op* made = new_class(node, std::string(name.text()));
+    bind(name, made);
+    const Op* base = node.field("superclass") ? value(node.field("superclass").child(0)) : nullptr;
+    const Op* outer = std::exchange(type_, made);
+    block([&] {
+      declare(node, "self", made);
+      if (base) declare(node, "super", base);
+      value(node.field("body"));
+    });
+    type_ = outer;
+    if (base) inherit(node, made, base);
+    if (node.is("module")) define(node, made, kDelegate, instance(node, made));
+    return made;
+  }
+
+  // nullptr unless the call is one that shapes the program.
+  const Op* declaration(Node node, std::string_view name, const Arguments& arguments) {
+    const Node first = node.field("arguments").child(0);
+    if (name == "require" || name == "require_relative") {
+      const std::string file =
+          text_of(first).value_or("") + (first.text().find(".rb") == std::string::npos ? ".rb" : "");
+      return import(node, first_file({module_.path.parent_path() / file, fs::current_path() / "lib" / file}), file);
+    }
+    if (name == "raise" || name == "fail") {
+      const Op* error = !first ? lost(node) : first.is("string") ? read(node, "RuntimeError") : arguments.values[0];
+      return emit(Op::Kind::Throw, node, "", {error});
+    }
+    if (!type_ || function_->outer || !(name.starts_with("attr_") || name == "include" || name == "extend"))
+      return nullptr;
+    for (const Op* given : arguments.values) {
+      if (!name.starts_with("attr_")) {
+        define(node, name == "extend" ? type_ : instance(node, type_), kDelegate, instance(node, given));
+        continue;
+      }
+      const Op* reader = function(given->node, "", [&] {
+        const Op* self = parameter(node, "self", nullptr, Variable::kSelf);
+        emit(Op::Kind::Return, node, "", {member(node, self, kept("@" + std::string(given->name)))});
+      });
+      define(node, instance(node, type_), given->name, reader);
+    }
+    return scalar(node);
+  }
+
+  Arguments list(Node node) {
+    Arguments found;
+    for (const Node item : node.children()) {
+      if (item.is("block_argument") && item.child(0).is("simple_symbol")) {
+        found.add(function(item, "",
+                           [&] {
+                             const Op* each = parameter(item, "each", nullptr, 0);
+                             emit(Op::Kind::Return, item, "",
+                                  {call_method(item, each, item.child(0).text().substr(1), {})});
+                           }),
+                  "&");
+      } else if (item.is("splat_argument")) {
+        found.add(member(item, value(item.child(0)), kAny), kAny);
+      } else {
+        found.add(value(item), item.is("block_argument") ? "&" : item.field("key").text());
+      }
+    }
+    return found;
+  }
+
+  const Op* invocation(Node node) {
+    const Node receiver = node.field("receiver");
+    const std::string_view name = node.is("call") ? node.field("method").text() : node.text();
+    Arguments arguments = list(node.field("arguments"));
+    if (node.field("block")) arguments.add(routine(node.field("block"), ""), "&");
+    if (!receiver && is_among(name, {"lambda", "proc"}) && node.field("block")) return arguments.values.back();
+    if (const Op* done = receiver ? nullptr : declaration(node, name, arguments)) return done;
+    Op* made = nullptr;
+    if (name == "new" || name == "call") {
+      made = call(node, receiver ? value(receiver) : read(node, "self"), nullptr, arguments);
+      made->constructs = name == "new";
+    } else if (name == "super") {
+      made = call_method(node, read(node, "self"), method_, arguments, instance(node, read(node, "super")));
+    } else if (receiver ||
+               (type_ && (methods_.contains(name) || !(functions_.contains(name) || table_.exactly(name))))) {
+      made = call_method(node, receiver ? value(receiver) : read(node, "self"), name, arguments);
+    } else {
+      made = call(node, read(node, name), nullptr, arguments);
+    }
+    made->managed = static_cast<bool>(node.field("block"));
+    return made;
+  }
+
+  const Op* sequence(Node node) {
+    Guard guard;
+    const std::vector<Node> parts = node.children();
+    for (const Node clause : parts) {
+      if (!clause.is("rescue")) continue;
+      const Node named = clause.field("exceptions");
+      guard.catches_all |= !named || is_among(named.text(), {"StandardError", "Exception"});
+      for (const Node one : named.children()) guard.classes.push_back(value(one));
+    }
+    const auto handlers = std::ranges::find_if(parts, [](Node one) { return one.is_any({"rescue", "ensure"}); });
+    std::vector<const Op*> results = {constant(node, Is::Nothing)};
+    guarded(guard, [&] { std::for_each(parts.begin(), handlers, [&](Node one) { results[0] = value(one); }); });
+    std::for_each(handlers, parts.end(), [&](Node one) { results.push_back(value(one)); });
+    return either(node, results);
+  }
+
+  const Op* value(Node node) {
+    const std::string_view kind = node.kind(), sign = node.field("operator").text();
+    const Node left = node.field("left"), right = node.field("right");
+    if (!node || kind == "nil") return constant(node, Is::Nothing);
+    if (kind == "call" || kind == "super" || (kind == "identifier" && !locals_.contains(node.text())))
+      return invocation(node);
+    if (is_among(kind, {"identifier", "constant", "self", "global_variable"})) return read(node, node.text());
+    if (kind == "instance_variable" || kind == "class_variable") return member(node, read(node, "self"), node.text());
+    if (kind == "scope_resolution") return member(node, value(node.field("scope")), node.field("name").text());
+    if (kind == "element_reference") return member(node, value(node.field("object")), kAny, value(node.child(1)));
+    if (kind == "method" || kind == "singleton_method") return read_method(node);
+    if ((kind == "class" || kind == "module") && node.field("name")) return read_class(node);
+    if (kind == "lambda") return routine(node.field("parameters") ? node : node.field("body"), "");
+    if (kind == "yield") return call(node, read(node, "&"), nullptr, list(node.child(0)));
+    if (kind == "return") return emit(Op::Kind::Return, node, "", {value(node.child(0))});
+    if (kind == "array") return array(node, list(node));
+    if (kind == "simple_symbol") return constant(node, Is::Text, node.text().substr(1));
+    if (is_among(kind, {"body_statement", "begin"})) return sequence(node);
+    if (node.field("condition").text().find("__FILE__") != std::string_view::npos) return scalar(node);
+    if (kind == "assignment" || kind == "operator_assignment" || kind == "exception_variable" || kind == "for") {
+      const Op* given = right           ? value(right)
+                        : kind == "for" ? member(node, value(node.field("value")), kAny)
+                                        : lost(node);
+      if (kind == "operator_assignment") given = either(node, {given, value(left)});
+      bind(left ? left : node.child(0), given);
+      value(node.field("body"));
+      return given;
+    }
+    if (sign == "<<" && !right.is("integer") && !node.parent().is("parenthesized_statements"))
+      return call_method(node, value(left), "<<", {{value(right)}, {""}});
+    std::vector<const Op*> parts;
+    for (const Node child : node.children()) parts.push_back(value(child));
+    if (kind == "subshell") return call(node, read(node, "system"), nullptr, {});
+    if (kind == "string") return text(node);
+    if (kind == "hash") return container(node, "Hash", parts);
+    if (parts.empty() || kind == "unary" || kind == "regex") return scalar(node);
+    if (kind == "range" || (kind == "binary" && !is_among(sign, {"||", "or", "&&", "and"})))
+      return container(node, "any", {member(node, either(node, parts), kAny)});
+    const bool chooses = node.field("condition") || is_among(kind, {"binary", "case"});
+    return chooses ? either(node, parts) : parts.back();
+  }
+
+  const Op* type_ = nullptr;  // the class or module that is being read
+  std::string_view method_;
+  std::set<std::string_view> locals_, methods_, functions_;
+};
+
+}  // namespace
+
+void read_ruby(Module& module, const Table& table, const Tsconfig& config) {
+  RubyReader(module, table, config).read_module();
+}
+
+}  // namespace understudy::effects

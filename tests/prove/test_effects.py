@@ -1,0 +1,79 @@
+"""Effects: bounds, inference, baselines, profiles and migrations."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from history import commit
+from project import differences
+
+VERDICTS = {"holds": "no_difference_found", "violated": "difference_found", "unproved": "inconclusive"}
+HELPERS = """
+    const fs = require("fs");
+    function deep(text) { BODY }
+    function middle(text) { return deep(text); }
+    exports.top = function (text) { return middle(text); };
+"""
+
+
+@pytest.mark.parametrize("name", ["rules.ts", "rules.py", "rules.rb"])
+def test_each_function_gets_the_verdict_in_its_name(project, name):
+    path = Path(__file__).parent / "effects" / name
+    checks = project.report("check", path, status=1)["checks"]
+    assert len(checks) == path.read_text().count("uneffect:effect") - (name == "rules.ts")
+    wrong = [check["name"] for check in checks
+             if not any(check["name"].startswith(word) and check["verdict"] == VERDICTS[word] for word in VERDICTS)]
+    assert wrong == []
+
+
+def test_a_baseline_fails_on_a_new_effect_alone(project):
+    project.write("src/a.js", HELPERS.replace("BODY", "return fs.readFileSync(text);"))
+    assert "exports.top: FsRead" in project.run("check", "src", "--infer").stdout
+    project.run("check", "src", "--write-effect-baseline", "base.json")
+    project.write("src/a.js", "// moved\n\n" + HELPERS.replace("BODY", "return fs.readFileSync('a');"))
+    project.run("check", "src", "--effect-baseline", "base.json")
+    project.write("src/a.js", HELPERS.replace("BODY", "fs.writeFileSync('log', text);"))
+    said = project.run("check", "src", "--effect-baseline", "base.json", status=1).stdout
+    assert "exports.top calls middle" in said and "src/a.js:2:23: deep calls fs.writeFileSync" in said
+    project.write("src/a.js", HELPERS.replace("BODY", "mystery();"))
+    assert "mystery" in project.run("check", "src", "--effect-baseline", "base.json", status=1).stdout
+
+
+def test_profiles_ask_more_in_turn(project):
+    project.write("a.ts", "function say() { console.log(1); }\n")
+    project.run("check", "a.ts", status=3)
+    project.run("check", "a.ts", "--assurance", "no-unknown")
+    project.run("check", "a.ts", "--assurance", "declared", status=3)
+    project.write("a.ts", "/* uneffect:effect Console | Random */\nfunction say() { console.log(1); }\n")
+    assert "declares Random" in project.run("check", "a.ts", "--assurance", "declared").stdout
+    project.run("check", "a.ts", "--assurance", "verified", status=3)
+
+
+def test_a_project_and_a_table_of_its_own(project):
+    project.write("tsconfig.json", '{"include": ["src"], // only\n"compilerOptions": {"paths": {"@/*": ["./lib/*"]}},}')
+    project.write("lib/db.ts", "import pg from 'pg';\nexport const save = () => pg.query('a');\n")
+    project.write("src/a.ts", "import { save } from '@/db';\n/* uneffect:effect none */\nconst f = () => save();\n")
+    project.run("check", "--project", "tsconfig.json", status=3)
+    project.write(".understudy/effects.yml", "javascript: [{names: pg.query, effect: app.Database}]")
+    sarif = json.loads(project.run("check", "--project", "tsconfig.json", "--format", "sarif", status=1).stdout)
+    [result] = sarif["runs"][0]["results"]
+    assert "app.Database" in result["message"]["text"] and len(result["codeFlows"][0]["threadFlows"][0]["locations"]) == 2
+
+
+@pytest.mark.parametrize("comment, cause", [
+    ("/* uneffect:efect none */", 'did you mean "effect"'), ("//@ ensure x", 'did you mean "ensures"'),
+    ("/* uneffect:effect Consol */", 'did you mean "Console"'), ("/* uneffect:effect Env<'A' */", "expected `>`"),
+    ("/* uneffect:effect none */ let a;", "directly before a function")])
+def test_a_malformed_directive_is_an_error(project, comment, cause):
+    project.write("a.ts", comment + "\nfunction f() {}\n")
+    said = project.run("check", "a.ts", status=2).stderr
+    assert "a.ts:1:1:" in said and cause in said
+
+
+def test_pr_reports_an_effect_that_a_method_gained(project):
+    source = "import os\n\n\nclass Cart:\n    def total(self, n):\n        return n\n"
+    commit(project, {"cart.py": source})
+    commit(project, {"cart.py": source.replace("return n", "return n + len(os.getenv('FEE', ''))")})
+    [gained] = differences(project.report("pr", status=1))
+    assert gained["replacement"] == {"effects": 'Env<"FEE">'}
