@@ -45,7 +45,7 @@ def main() -> int:
     parser.add_argument("--only", default="", help="a part of a pair's name, or of its files' names")
     options = parser.parse_args()
     pairs = [json.loads(line) for line in options.pairs.read_text().splitlines() if line.strip()]
-    pairs = [pair for pair in pairs if options.only in " ".join([pair["name"], pair["old"]["file"], pair["new"]["file"]])]
+    pairs = [each for each in pairs if options.only in f'{each["name"]} {each["old"]["file"]} {each["new"]["file"]}']
     times = defaultdict(list)
     outcomes = []
     for pair in pairs:
@@ -56,7 +56,8 @@ def main() -> int:
         print(f"{outcomes[-1]:9} {seconds:6.2f} s  {pair['name']}: {how}", flush=True)
     for language, seconds_taken in sorted(times.items()):
         p95 = sorted(seconds_taken)[math.ceil(0.95 * len(seconds_taken)) - 1]
-        print(f"{language:7} {len(seconds_taken):3} pairs, median {statistics.median(seconds_taken):.2f} s, p95 {p95:.2f} s")
+        median = statistics.median(seconds_taken)
+        print(f"{language:7} {len(seconds_taken):3} pairs, median {median:.2f} s, p95 {p95:.2f} s")
     print(f"{outcomes.count('right')} right, {outcomes.count('WRONG')} wrong, {outcomes.count('undecided')} undecided")
     return 0 if pairs and "WRONG" not in outcomes and outcomes.count("right") >= 0.9 * len(pairs) else 1
 

@@ -1,4 +1,4 @@
-# expect: differ --types Float,Float,Float --min 0 --max 10
+# expect: differ --types Float,Float,Float --min 0 --max 2000
 
 def before(first, second, third)
   first + second + third

@@ -1,0 +1,3 @@
+// expect: inconclusive --types string
+exports.before = (text) => /^a/.test(text);
+exports.after = (text) => text.startsWith('a');
