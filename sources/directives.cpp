@@ -122,6 +122,32 @@ std::optional<Directive> directive_of(const Comment& comment) {
   return directive;
 }
 
+bool has_directive(const std::vector<Comment>& comments, std::string_view name) {
+  return std::ranges::any_of(
+      comments, [&](const Comment& comment) { return directive_of(comment).value_or(Directive()).name == name; });
+}
+
+std::vector<Comment> comments_before(Node function) {
+  std::vector<Comment> found = function.comments();
+  for (Node node = function;
+       node.parent().is_any({"export_statement", "variable_declarator", "lexical_declaration", "variable_declaration",
+                             "ambient_declaration", "decorated_definition"});
+       node = node.parent()) {
+    if (node.parent().is_any({"lexical_declaration", "variable_declaration"}) && node.parent().child(0) != node) break;
+    const std::vector<Comment> more =
+        node.parent().begin() < node.begin() ? node.parent().comments() : std::vector<Comment>();
+    found.insert(found.begin(), more.begin(), more.end());
+  }
+  return found;
+}
+
+std::vector<Comment> opening_comments(Node function) {
+  std::vector<Comment> found = comments_before(function);
+  const std::vector<Node> tokens = function.field("body").tokens();
+  if (!tokens.empty()) std::ranges::copy(tokens[tokens[0].is("{")].comments(), std::back_inserter(found));
+  return found;
+}
+
 std::vector<Directive> directives_in(const SourceFile& source, const fs::path& path) {
   return Collector(source.root(), path).all();
 }

@@ -24,6 +24,13 @@ struct Directive {
 // Nothing for an ordinary comment. Any name is taken.
 std::optional<Directive> directive_of(const Comment& comment);
 
+bool has_directive(const std::vector<Comment>& comments, std::string_view name);
+// Those before a function, or before the declaration that it is the value of.
+std::vector<Comment> comments_before(Node function);
+
+// Those, and the ones before its first statement.
+std::vector<Comment> opening_comments(Node function);
+
 // In the order written. Throws an Error, as "file:line:column: cause", for a name that is no directive.
 std::vector<Directive> directives_in(const SourceFile& source, const fs::path& path);
 

@@ -78,6 +78,8 @@ class Builder {
   // Catches every error. `handler` raises again those that it does not want.
   void attempt(const Body& body, const std::function<void(const Expr& type, const Expr& message)>& handler);
   void undefined_if(const Expr& condition, std::string why);
+  // What the language allows, but a contract does not: "an index is out of range".
+  void hazard_if(const Expr& condition, std::string what);
   void unsupported_if(const Expr& condition, std::string what);
 
   // The callee is translated for these types of arguments.

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <set>
 
+#include "sources/directives.hpp"
 #include "sources/ir/builder.hpp"
 #include "sources/ir/setting.hpp"
 
@@ -77,7 +78,8 @@ void Builder::note(Node node) {
 void Builder::statement(Node node, const Body& body) {
   const Setting<Node> at(node_, node);
   note(node);
-  guarded(body);
+  const bool is_first = node.parent().begin() != node.begin() || node.parent().is("block");
+  if (!sources().is_for_contracts || !is_first || !has_directive(node.comments(), "skip")) guarded(body);
 }
 
 void Builder::when(const Expr& condition, const Body& then, const Body& otherwise) {
@@ -167,6 +169,10 @@ void Builder::attempt(const Body& body, const std::function<void(const Expr&, co
 
 void Builder::undefined_if(const Expr& condition, std::string why) {
   when(condition, [&] { add(Kind::Undefined).text = std::move(why); });
+}
+
+void Builder::hazard_if(const Expr& condition, std::string what) {
+  if (sources().is_for_contracts) when(condition, [&] { add(Kind::Note).text = std::move(what); });
 }
 
 void Builder::unsupported_if(const Expr& condition, std::string what) {

@@ -42,6 +42,9 @@ class Sources {
     return kept.has_value() ? std::any_cast<Index&>(kept) : kept.emplace<Index>(root);
   }
 
+  // Whether translations follow `extern`, `havoc` and `skip`, and mark what a contract forbids.
+  bool is_for_contracts = false;
+
  private:
   std::string language_;
   fs::path project_;
@@ -76,6 +79,9 @@ struct FrontEnd {
   std::optional<Type> (*type_named)(std::string_view word);
   // For a language with a preprocessor. May be null.
   Expanded (*expand)(const fs::path& file);
+  // For contracts: the function or constant that a name stands for in a file, through imports too. A constant's node is
+  // its identifier, and translates as a function without parameters. May be null.
+  std::optional<Definition> (*named)(Sources& sources, Node root, std::string_view name);
 };
 
 // By its extension; nullptr if there is none.

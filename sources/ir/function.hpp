@@ -49,7 +49,7 @@ struct Statement {
     Event,        // variables[0] = callee(values), which may be any value of that variable's type
     Undefined,    // the language does not say what happens from here on; `text` is why
     Unsupported,  // what happens from here on was not translated; `text` names it
-    Note,         // does nothing: `comments` stand here, and `scope` is what they can name
+    Note,         // does nothing: `comments` stand here, and `scope` is what they can name; or `text` is a hazard
   };
 
   Kind kind;

@@ -61,6 +61,10 @@ Type tuple_type(std::vector<Type> types, Wire wire) {
   return record_type(std::move(fields), std::move(types)).written_as(wire);
 }
 
+Type collection_type(std::string name, Type entry) {
+  return record_type({"(entries)"}, {list_type(std::move(entry))}).written_as(Wire::Collection, std::move(name));
+}
+
 Type one_of(const std::vector<Type>& members) {
   std::vector<Type> kept;
   for (const Type& given : members) {

@@ -17,17 +17,18 @@ enum class Units : uint8_t { CodePoints, Utf16, Bytes };
 // How the shim writes a value, where its sort does not say (docs/values.md).
 enum class Wire : uint8_t {
   Plain,
-  Undefined,  // Null
-  Absent,     // Null: a field that the record lacks
-  Character,  // Int: a string of one unit
-  BigInt,     // Int
-  Number,     // Float: an integer where it is a safe one
-  Symbol,     // String
-  Tuple,      // Record: its fields are "0", "1" and so on
-  Sequence,   // Record: likewise, but written as a list
-  Symbols,    // Record
-  Object,     // Record: an instance of the class `name`
-  Typed,      // any: {"$typed": [name, value]}
+  Undefined,   // Null
+  Absent,      // Null: a field that the record lacks
+  Character,   // Int: a string of one unit
+  BigInt,      // Int
+  Number,      // Float: an integer where it is a safe one
+  Symbol,      // String
+  Tuple,       // Record: its fields are "0", "1" and so on
+  Sequence,    // Record: likewise, but written as a list
+  Symbols,     // Record
+  Object,      // Record: an instance of the class `name`
+  Typed,       // any: {"$typed": [name, value]}
+  Collection,  // Record: a "Set", "Map" or "Record" by `name`, whose one field lists its items or its pairs
 };
 
 struct Type {
@@ -58,6 +59,7 @@ Type string_type(Units units);
 Type list_type(Type item);
 Type record_type(std::vector<std::string> fields, std::vector<Type> types);
 Type tuple_type(std::vector<Type> types, Wire wire = Wire::Tuple);
+Type collection_type(std::string name, Type entry);
 // What an unknown call returns.
 Type opaque_type();
 // A declared union. Unlike `join`, it holds no more than its members do.

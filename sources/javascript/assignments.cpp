@@ -24,7 +24,7 @@ Reader::Reference Reader::reference(Node node) {
   const Node key = node.field("property");
   const Expr whole = b_.read(variable), index = key ? Expr() : value(node.field("index"));
   const int assignments = b_.assignments_to(variable);
-  const Yield get = [=, this] { return key ? property(b_, whole, key.text()) : element(b_, whole, index); };
+  const Yield get = [=, this] { return key ? property(b_, whole, key.text()) : element(b_, whole, index, true); };
   return {get, [=, this](const Expr& given) {
             if (b_.assignments_to(variable) != assignments) unsupported(node.parent());
             if (key && whole.is(Sort::Record) && whole.type().wire == Wire::Plain && key.text() != "__proto__") {
@@ -32,6 +32,7 @@ Reader::Reference Reader::reference(Node node) {
             }
             if (key || !whole.is(Sort::List) || !index.is(Sort::Float)) unsupported(node.parent());
             const Expr at = make(Op::ToInteger, {index});
+            b_.hazard_if(!is_whole(index) || !is_within(at, whole), "an index is out of range");
             b_.unsupported_if(!is_whole(index) || at < integer(0) || at > length(whole), "writing outside an array");
             b_.change(variable, pick(at < length(whole), make(Op::Store, {whole, at, given}), appended(whole, given)));
           }};

@@ -1,6 +1,8 @@
 // JavaScript's calls: of helpers, of functions within functions, of built-ins, and of the unknown.
 #include <algorithm>
+#include <cmath>
 
+#include "sources/javascript/collections.hpp"
 #include "sources/javascript/reader.hpp"
 
 namespace understudy::javascript {
@@ -71,7 +73,7 @@ Callback Reader::callback(Node node) {
     return [this, made = found->second](const Arguments& given) { return run(made, given); };
   }
   const std::optional<Outer> outer = outer_of(node);
-  if (!outer || outer->kind != Outer::Kind::Function) unsupported(node);
+  if (!outer || outer->kind != Outer::Kind::Function || outer->node.has_token("async")) unsupported(node);
   return [this, callee = definition_of(node, outer->node)](Arguments given) {
     given.resize(std::min(given.size(), parameters_of(callee.node).size()));
     return b_.call(callee, given);
@@ -93,6 +95,9 @@ Expr Reader::call(Node node) {
   if (outer && outer->kind == Outer::Kind::Foreign && !outer->member.empty()) {
     return event(node, {outer->module, outer->member});
   }
+  if (outer && outer->kind == Outer::Kind::Signature && b_.sources().is_for_contracts) {
+    return b_.call(definition_of(callee, outer->node), arguments(node));
+  }
   if (outer && (outer->kind == Outer::Kind::Unbound || outer->kind == Outer::Kind::Signature)) {
     if (is_standard(name)) return built_in_call(b_, node, name, arguments(node));
     return event(node, {"globalThis", name}, outer->node.field("return_type"));
@@ -104,21 +109,47 @@ Expr Reader::call(Node node) {
   const std::optional<Outer> global = outer_of(holder);
   if (!global || global->kind != Outer::Kind::Unbound) return method(node);
   const std::string target(holder.text()), operation(callee.field("property").text());
+  const auto is_spread = [](Node each) { return each.is("spread_element"); };
+  if (is_among(name, {"Math.min", "Math.max"}) && std::ranges::any_of(node.field("arguments").children(), is_spread))
+    return extreme(node);
   if (is_standard(target)) return built_in_call(b_, node, target + "." + operation, arguments(node));
   if (target != "console") return event(node, {target, operation});
   if (!is_among(operation, {"log", "info", "debug", "warn", "error"})) unsupported(node);
   return event(node, {"", "console." + operation});
 }
 
+Expr Reader::extreme(Node node) {
+  const bool is_least = bare(node.field("function")).text() == "Math.min";
+  const Expr all = array(node.field("arguments"));
+  b_.assume("An array that is spread into a call is short enough for the stack.");
+  const auto number_at = [&](const Expr& item) { return to_number(b_, item); };
+  return b_.choose(
+      equal(length(all), integer(0)), [&] { return number(is_least ? INFINITY : -INFINITY); },
+      [&] {
+        return folded(b_, node, all, number_at(make(Op::At, {all, integer(0)})),
+                      [&](const Expr& best, const Expr& item, const Expr&) {
+                        return (is_least ? float_minimum : float_maximum)(best, number_at(item));
+                      });
+      });
+}
+
+Expr Reader::constructed(Node node) {
+  const Node type = node.field("constructor");
+  const std::optional<Outer> outer = is_among(type.text(), {"Map", "Set"}) ? outer_of(type) : std::nullopt;
+  if (!outer || outer->kind != Outer::Kind::Unbound || !b_.sources().is_for_contracts) unsupported(node);
+  return new_collection(b_, node, type.text(), arguments(node));
+}
+
 Expr Reader::method(Node node) {
   const Node callee = bare(node.field("function"));
   const std::string_view name = callee.field("property").text();
-  if (name == "push" || name == "pop") return changing_method(node);
+  if (is_among(name, {"push", "pop", "add", "set", "delete"})) return changing_method(node);
   return b_.split(value(callee.field("object")), [&](const Expr& receiver) {
     if (receiver.is(Sort::Null)) {
       if (!callee.has_token("optional_chain")) unsupported(node, "calling a method of " + describe(receiver.type()));
       return undefined();
     }
+    if (is_collection(receiver)) return collection_method(b_, node, receiver, name, arguments(node));
     if (!takes_callback(name)) return method_call(b_, node, receiver, name, arguments(node));
     const Callback each = callback(node.field("arguments").child(0));
     return iterating_call(b_, node, receiver, name, each, arguments(node, 1));
@@ -131,8 +162,15 @@ Expr Reader::changing_method(Node node) {
   const int assignments = b_.assignments_to(variable);
   const Arguments given = arguments(node);
   Expr list = b_.read(variable);
-  if (!list.is(Sort::List) || b_.assignments_to(variable) != assignments) unsupported(node);
-  if (callee.field("property").text() == "push") {
+  if (b_.assignments_to(variable) != assignments) unsupported(node);
+  const std::string_view name = callee.field("property").text();
+  if (name != "push" && name != "pop") {
+    if (!is_collection(list) || !node.parent().is("expression_statement")) unsupported(node);
+    b_.change(variable, changed_collection(b_, node, list, name, given));
+    return undefined();
+  }
+  if (!list.is(Sort::List)) unsupported(node);
+  if (name == "push") {
     for (const Expr& item : given) list = appended(list, item);
     const Expr size = from_integer(length(list));
     b_.change(variable, list);

@@ -1,6 +1,7 @@
 // JavaScript's expressions, apart from assignments and calls.
 #include "bundles/number.hpp"
 #include "sources/grammar.hpp"
+#include "sources/javascript/collections.hpp"
 #include "sources/javascript/reader.hpp"
 #include "sources/lexicon.hpp"
 
@@ -37,6 +38,11 @@ Expr Reader::value(Node node) {
   if (node.is_any({"assignment_expression", "augmented_assignment_expression"})) return assignment(node);
   if (node.is("update_expression")) return update(node);
   if (node.is("call_expression")) return call(node);
+  if (node.is("new_expression")) return constructed(node);
+  if (op == "in" && b_.sources().is_for_contracts) {
+    const Expr key = value(node.field("left"));
+    return record_method(b_, node, value(node.field("right")), "has", {key});
+  }
   if (node.is("array")) return array(node);
   if (node.is("object")) return object(node);
   if (node.is("unary_expression") && op != "delete") return unary(b_, op, value(node.field("argument")));
@@ -134,12 +140,19 @@ Expr Reader::member(Node node) {
     if (key.text() == "message") return caught->second.second;
   }
   const Expr whole = value(holder);
-  const Yield read = [&] {
-    return key ? property(b_, whole, key.text()) : element(b_, whole, value(node.field("index")));
-  };
+  const Yield read = [&] { return key ? property(b_, whole, key.text()) : subscript(node, whole); };
   if (node.has_token("optional_chain")) return b_.choose(is_nullish(whole), undefined, read);
   if (follows_optional(node)) b_.unsupported_if(is_nullish(whole), "an optional chain that skips several links");
   return read();
+}
+
+Expr Reader::subscript(Node node, const Expr& whole) {
+  const Expr index = value(node.field("index"));
+  if (is_collection(whole)) return record_method(b_, node, whole, "get", {index});
+  Node outer = node;
+  while (bare(outer.parent()) == node) outer = outer.parent();
+  const bool has_fallback = outer.role() == "left" && outer.parent().field("operator").is("??");
+  return element(b_, whole, index, !has_fallback);
 }
 
 Expr Reader::array(Node node) {
@@ -152,7 +165,9 @@ Expr Reader::array(Node node) {
     if (!each.is("spread_element")) {
       list = appended(list, value(each));
     } else {
-      list = b_.split(value(each.child(0)), [&](const Expr& items) { return make(Op::Concat, {list, items}); });
+      list = b_.split(value(each.child(0)), [&](const Expr& items) {
+        return make(Op::Concat, {list, iterated(items)});
+      });
     }
   }
   return list;

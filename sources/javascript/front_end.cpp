@@ -15,19 +15,29 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
     const Node annotation = node.field("type");
     if (!annotation || is_among(annotation.child(0).text(), {"any", "unknown"})) continue;
     const Type type = annotated_type(sources, annotation);
-    parameter.type = node.is("optional_parameter") || node.field("value") ? one_of({type, kUndefined}) : type;
+    // A contract speaks of the value that a parameter has once its default is in place.
+    const bool may_be_missing = node.is("optional_parameter") || (node.field("value") && !sources.is_for_contracts);
+    parameter.type = may_be_missing ? one_of({type, kUndefined}) : type;
   }
   return found;
 }
 
 void translate(Builder& builder, const Definition& definition, const std::vector<Var>& arguments) {
   const Node root = root_of(definition.node);
-  for (const char* built_in : {"Array", "String", "Number", "Object"}) {
+  for (const char* built_in : {"Array", "String", "Number", "Object", "Map", "Set"}) {
     if (is_changed(root, built_in)) builder.refuse(root, std::string("a file that changes `") + built_in + "`");
   }
   const Node named = definition.node.field("name") ? definition.node : definition.node.parent();
   if (named.is_any({"function_declaration", "variable_declarator"})) resolve(builder.sources(), named.field("name"));
   Reader(builder).function(definition.node, arguments);
+}
+
+std::optional<Definition> named(Sources& sources, Node root, std::string_view name) {
+  const Node identifier = declared_name(root, name);
+  if (!identifier) return std::nullopt;
+  const Outer outer = resolve(sources, identifier);
+  const bool is_called = outer.kind == Outer::Kind::Function || outer.kind == Outer::Kind::Signature;
+  return Definition{std::string(name), is_called ? outer.node : identifier};
 }
 
 std::optional<Type> type_named(std::string_view word) {
@@ -38,7 +48,11 @@ std::optional<Type> type_named(std::string_view word) {
 }  // namespace
 
 const FrontEnd& front_end() {
-  static const FrontEnd made{kNumber, kNumber, kString, null_type(), definitions, parameters, translate, type_named};
+  static const FrontEnd made = [] {
+    FrontEnd all{kNumber, kNumber, kString, null_type(), definitions, parameters, translate, type_named};
+    all.named = named;
+    return all;
+  }();
   return made;
 }
 

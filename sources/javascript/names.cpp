@@ -203,8 +203,9 @@ std::vector<Node> parameters_of(Node function) {
 bool is_changed(Node root, std::string_view name) {
   return std::ranges::any_of(uses_of(root, name), [](Node node) {
     while (node.role() == "object" || bare(node.parent()) == bare(node)) node = node.parent();
-    return is_target(node) || is_among(node.field("property").text(), {"push", "pop", "shift", "unshift", "splice",
-                                                                       "sort", "reverse", "fill", "copyWithin"});
+    return is_target(node) ||
+           is_among(node.field("property").text(), {"push", "pop", "shift", "unshift", "splice", "sort", "reverse",
+                                                    "fill", "copyWithin", "add", "set", "delete", "clear"});
   });
 }
 
@@ -237,6 +238,15 @@ Outer resolve_export(ir::Sources& sources, Node root, std::string_view name) {
   }
   if (found->node.kind().ends_with("identifier")) return resolve(sources, found->node);
   return {is_function(found->node) ? Function : Constant, found->node};
+}
+
+Node declared_name(Node root, std::string_view name) {
+  for (Node declaration : declarations_of(root, name, false)) {
+    for (Node each : declaration.descendants()) {
+      if (each.is("identifier") && each.text() == name) return each;
+    }
+  }
+  return {};
 }
 
 Node resolve_type(ir::Sources& sources, Node identifier) {

@@ -36,6 +36,8 @@ std::vector<Node> parameters_of(Node function);
 // Both throw Unsupported if the name may come to stand for something else.
 Outer resolve(ir::Sources& sources, Node identifier);
 Outer resolve_export(ir::Sources& sources, Node root, std::string_view name);
+// The identifier that declares a name at the top of the file; absent if there is none.
+Node declared_name(Node root, std::string_view name);
 // The declaration of a type; absent if there is none.
 Node resolve_type(ir::Sources& sources, Node identifier);
 

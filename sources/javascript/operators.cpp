@@ -176,6 +176,7 @@ Expr binary(Builder& builder, std::string_view op, const Expr& a, const Expr& b)
     const bool joins = op == "+" && (left.is(Sort::String) || right.is(Sort::String));
     const auto convert = joins ? to_text : to_number;
     const Expr first = convert(builder, left), second = convert(builder, right);
+    if (op == "/" || op == "%") builder.hazard_if(equal(second, number(0)), "a divisor is zero");
     return joins ? make(Op::Concat, {first, second}) : of_numbers(op, first, second);
   });
 }
@@ -194,12 +195,16 @@ Expr property(Builder& builder, const Expr& object, std::string_view name) {
   return builder.split(object, [&](const Expr& each) {
     if (name == "length" && (each.is(Sort::String) || each.is(Sort::List))) return from_integer(length(each));
     if (name == "length" && each.type().wire == Wire::Sequence) return number(each.type().fields.size());
+    if (name == "size" && each.type().wire == Wire::Collection && each.type().name != "Record") {
+      return from_integer(length(field(each, each.type().fields[0])));
+    }
     return present(builder, field(each, name));
   });
 }
 
-Expr element(Builder& builder, const Expr& object, const Expr& key) {
+Expr element(Builder& builder, const Expr& object, const Expr& key, bool must_exist) {
   return builder.split(object, key, [&](const Expr& whole, const Expr& at) {
+    if (whole.type().wire == Wire::Collection) unsupported({}, "an index into " + describe(whole.type()));
     if (whole.is(Sort::Record) && (whole.type().wire != Wire::Sequence || at.is(Sort::Float))) {
       return keyed(builder, whole, to_text(builder, at));
     }
@@ -210,7 +215,10 @@ Expr element(Builder& builder, const Expr& object, const Expr& key) {
         [&] {
           return whole.is(Sort::String) ? character_at(whole, position) : make(Op::At, {whole, position});
         },
-        undefined);
+        [&] {
+          if (must_exist) builder.hazard_if(truth(true), "an index is out of range");
+          return undefined();
+        });
   });
 }
 

@@ -27,6 +27,6 @@ ir::Expr binary(ir::Builder& builder, std::string_view op, const ir::Expr& a, co
 ir::Expr logical(ir::Builder& builder, std::string_view op, const ir::Expr& left, const ir::Yield& right);
 
 ir::Expr property(ir::Builder& builder, const ir::Expr& object, std::string_view name);
-ir::Expr element(ir::Builder& builder, const ir::Expr& object, const ir::Expr& key);
+ir::Expr element(ir::Builder& builder, const ir::Expr& object, const ir::Expr& key, bool must_exist = false);
 
 }  // namespace understudy::javascript

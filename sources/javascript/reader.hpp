@@ -47,6 +47,8 @@ class Reader {
   void statement(Node node);
   void perform(Node node);
   void declaration(Node node);
+  bool is_havoc(Node statement);
+  Expr any_value(Node annotation, Node like);
   void loop(Node node);
   void for_of(Node node);
   void pass(Node node, ir::Exits exits, const ir::Body& run);
@@ -62,6 +64,7 @@ class Reader {
   Expr name(Node node);
   Expr outer_value(Node node, const Outer& outer);
   Expr member(Node node);
+  Expr subscript(Node node, const Expr& whole);
   Expr array(Node node);
   Expr object(Node node);
   std::optional<Outer> outer_of(Node node);
@@ -79,6 +82,8 @@ class Reader {
   Expr call(Node node);
   Expr method(Node node);
   Expr changing_method(Node node);
+  Expr extreme(Node node);
+  Expr constructed(Node node);
   Expr event(Node node, ir::Callee callee, Node result_type = {});
   Callback callback(Node node);
   Closure closure(Node node);

@@ -1,6 +1,8 @@
 // JavaScript's statements and scopes.
 #include <algorithm>
 
+#include "sources/directives.hpp"
+#include "sources/javascript/collections.hpp"
 #include "sources/javascript/reader.hpp"
 
 namespace understudy::javascript {
@@ -50,12 +52,24 @@ bool is_error_class(Sources& sources, Node name, int depth = 0) {
 
 void Reader::function(Node node, const std::vector<Var>& arguments) {
   entry_ = node;
+  if (node.is("identifier")) return b_.return_value(name(node));
+  if (b_.sources().is_for_contracts &&
+      (node.is("function_signature") || has_directive(opening_comments(node), "extern"))) {
+    Arguments given;
+    for (const Var each : arguments) given.push_back(b_.read(each));
+    if (!node.field("return_type") || node.has_token("async"))
+      unsupported(node, "a function without a body or a plain result type");
+    return b_.return_value(b_.event({"extern", std::string(node.field("name").text())}, given,
+                                    annotated_type(b_.sources(), node.field("return_type"))));
+  }
   body(node, arguments, [&](const Expr& result) { b_.return_value(result); });
 }
 
 void Reader::body(Node function, const std::vector<Var>& arguments, const Give& give) {
   for (const char* word : {"async", "*", "get", "set", "decorator"}) {
-    if (function.has_token(word)) unsupported(function);
+    // Without `await`, the promise holds what the body returns.
+    const bool is_awaited = word == std::string_view("async") && function == entry_ && b_.sources().is_for_contracts;
+    if (function.has_token(word) && !is_awaited) unsupported(function);
   }
   if (function.is("function_expression") && function.field("name")) {
     closures_[b_.declare(function.field("name").text(), function)] = {function};
@@ -147,7 +161,9 @@ void Reader::perform(Node node) {
   if (node.is("try_statement")) return try_statement(node);
   if (node.is("return_statement")) return give_(node.child(0) ? value(node.child(0)) : undefined());
   if (is_loop(node)) return b_.scoped([&] { node.is("for_in_statement") ? for_of(node) : loop(node); });
-  if (node.is("expression_statement")) {
+  if (node.child(0).is("assignment_expression") && is_havoc(node)) {
+    destructure(node.child(0).field("left"), any_value({}, node.child(0).field("left")), false);
+  } else if (node.is("expression_statement")) {
     value(node.child(0));
   } else if (node.is("if_statement")) {
     b_.when(
@@ -161,13 +177,29 @@ void Reader::perform(Node node) {
   }
 }
 
+bool Reader::is_havoc(Node statement) {
+  return b_.sources().is_for_contracts && has_directive(statement.comments(), "havoc");
+}
+
+// Of the annotated type, else of the type that `like` has.
+Expr Reader::any_value(Node annotation, Node like) {
+  Type type = annotation ? annotated_type(b_.sources(), annotation) : Type();
+  const Node callee = bare(like).field("function");
+  const bool edits_text =
+      is_among(callee.field("property").text(), {"replace", "replaceAll", "normalize", "padStart", "padEnd"});
+  if (!annotation) b_.when(truth(false), [&] { type = value(edits_text ? callee.field("object") : like).type(); });
+  if (type.is(Sort::Never) || (!annotation && edits_text && !type.is(Sort::String)))
+    unsupported(like, "a `havoc` whose type is not declared");
+  return b_.event({"", "havoc"}, {}, type);
+}
+
 void Reader::declaration(Node node) {
   for (Node declarator : node.children()) {
     const Node pattern = declarator.field("name"), given = declarator.field("value");
     if (is_function(bare(given)) && node.has_token("const") && pattern.is("identifier")) {
       closures_[local(pattern)] = closure(bare(given));
     } else if (given) {
-      destructure(pattern, value(given), true);
+      destructure(pattern, is_havoc(node) ? any_value(declarator.field("type"), given) : value(given), true);
     } else if (node.is("lexical_declaration")) {
       destructure(pattern, undefined(), true);
     }
@@ -205,7 +237,7 @@ void Reader::for_of(Node node) {
     if (kind.is("const")) constants_.insert(variable);
   }
   b_.split(value(node.field("right")), [&](const Expr& items) {
-    each_item(b_, node, items, [&](const Expr& item, const Expr&, Exits exits) {
+    each_item(b_, node, iterated(items), [&](const Expr& item, const Expr&, Exits exits) {
       if (items.is(Sort::String)) {
         const Expr unit = make(Op::At, {item, integer(0)});
         b_.unsupported_if(integer(0xD800) <= unit && unit <= integer(0xDBFF), "`for…of` over a surrogate pair");
@@ -213,6 +245,7 @@ void Reader::for_of(Node node) {
       destructure(pattern, item, static_cast<bool>(kind));
       pass(node, exits, [&] { statement(node.field("body")); });
     });
+    require_unchanged(b_, node, items);
     return undefined();
   });
 }

@@ -1,5 +1,7 @@
 #include "sources/javascript/types.hpp"
 
+#include <algorithm>
+
 #include "bundles/number.hpp"
 #include "sources/javascript/names.hpp"
 #include "sources/lexicon.hpp"
@@ -61,8 +63,55 @@ class TypeReader {
       const Node argument = node.field("type_arguments").child(0);
       if (is_among(node.field("name").text(), {"Array", "ReadonlyArray"})) return list_type(read(argument));
       if (node.field("name").text() == "Readonly") return read(argument);
+      if (const auto type = sources_.is_for_contracts ? generic(node) : std::nullopt) return *type;
     }
     unsupported(node, "the type `" + std::string(text.substr(0, text.find('\n'))) + "`");
+  }
+
+  std::optional<Type> generic(Node node) {
+    const Node name = node.field("name");
+    const std::vector<Type> given = read_all(node.field("type_arguments"));
+    if (const Node own = resolve_type(sources_, name)) {
+      const std::vector<Node> parameters = own.field("type_parameters").children();
+      if (parameters.size() != given.size() || own.child(2).is("extends_type_clause")) return std::nullopt;
+      const size_t outer = bound_.size();
+      for (size_t at = 0; at < given.size(); ++at) bound_.emplace_back(parameters[at], given[at]);
+      const Type type = read(own.field(own.is("type_alias_declaration") ? "value" : "body"));
+      bound_.resize(outer);
+      return type;
+    }
+    if (is_among(name.text(), {"Set", "ReadonlySet"})) return collection_type("Set", given[0]);
+    if (given.size() != 2) return std::nullopt;
+    if (is_among(name.text(), {"Map", "ReadonlyMap"})) return collection_type("Map", tuple_type(given, Wire::Sequence));
+    if (name.text() != "Record" || !given[0].is(Sort::String)) return std::nullopt;
+    if (given[0].among.empty()) return collection_type("Record", tuple_type(given, Wire::Sequence));
+    std::vector<std::string> keys;
+    for (const Value& key : given[0].among) keys.push_back(key.string());
+    return record_type(keys, std::vector(keys.size(), given[1]));
+  }
+
+  // That of a function stands for a few types, which is a listed assumption.
+  std::optional<Type> type_parameter(Node name) {
+    for (Node holder = name; holder && sources_.is_for_contracts; holder = holder.parent()) {
+      for (Node each : holder.field("type_parameters").children()) {
+        if (each.field("name").text() != name.text()) continue;
+        const auto given =
+            std::find_if(bound_.rbegin(), bound_.rend(), [&](const auto& entry) { return entry.first == each; });
+        if (given != bound_.rend()) return given->second;
+        return each.field("constraint") ? read(each.field("constraint").child(0))
+                                        : one_of({kNumber, kString, bool_type()});
+      }
+    }
+    return std::nullopt;
+  }
+
+  // Whether `//@ type nat` follows it on its line.
+  bool is_natural(Node member) const {
+    const std::string_view body = member.parent().text();
+    const std::string_view rest = body.substr(member.end() - member.parent().begin());
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    return sources_.is_for_contracts &&
+           line.substr(std::min(line.find_first_not_of(";, \t"), line.size())).starts_with("//@ type nat");
   }
 
   Type record(Node body, Type type) {
@@ -70,6 +119,7 @@ class TypeReader {
       const Node key = member.field("name");
       if (!member.is("property_signature") || !member.field("type")) unsupported(member);
       Type value = read(member.field("type"));
+      if (value == kNumber && is_natural(member)) value.is_signed = false;
       if (member.has_token("?")) value = one_of({value, null_type(Wire::Absent), kUndefined});
       const std::string name = text_of(key).value_or(std::string(key.text()));
       if (const std::optional<size_t> at = type.field(name)) {
@@ -83,6 +133,7 @@ class TypeReader {
   }
 
   Type declared(Node name) {
+    if (const std::optional<Type> type = type_parameter(name)) return *type;
     const Node node = resolve_type(sources_, name);
     if (node.is("type_alias_declaration") && !node.field("type_parameters")) return read(node.field("value"));
     if (node.is("enum_declaration")) {
@@ -100,6 +151,7 @@ class TypeReader {
   }
 
   Sources& sources_;
+  std::vector<std::pair<Node, Type>> bound_;
   int depth_ = 0;
 };
 
