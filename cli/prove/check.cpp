@@ -13,7 +13,8 @@ int run_check(CheckOptions& options, const ReportOutput& output) {
   options.infer = options.infer || !options.baseline.empty() || !options.new_baseline.empty();
   const std::vector<fs::path> files = files_to_check(options);
   std::vector<fs::path> inputs = files;
-  inputs.insert(inputs.end(), {options.baseline, options.new_baseline, options.tsconfig, options.effect_table});
+  inputs.insert(inputs.end(),
+                {options.baseline, options.new_baseline, options.tsconfig, options.effect_table, options.quint});
   CheckResult result;
   const auto written_as = [&](const std::string& format, bool colour) {
     if (format.empty() || format == "text") return diagnostics_text(result, colour);
@@ -45,6 +46,7 @@ Subcommand check_command() {
        {"--effect-baseline", "FILE", "fail on an effect that this baseline lacks", &options->baseline},
        {"--write-effect-baseline", "FILE", "store every function's effects", &options->new_baseline},
        {"--effect-table", "FILE", "more built-ins; default .understudy/effects.yml", &options->effect_table},
+       {"--export-quint", "FILE", "write the temporal models as Quint", &options->quint},
        {"--jobs", "N", "how many checks to run at once; default: one a core", &options->jobs, false, 1, 1024},
        {"--budget", "SECONDS", "for one proof", &options->budget, false, 0.001, 1e7},
        {"--timeout", "SECONDS", "for one call; default 10", &options->timeout, false, 0.001, 1e6},

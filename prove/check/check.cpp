@@ -9,13 +9,15 @@
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "prove/check/effects.hpp"
+#include "prove/contracts/checker.hpp"
+#include "prove/temporal/checker.hpp"
 
 namespace understudy {
 namespace {
 
 using Severity = Diagnostic::Severity;
 
-std::vector<Checker> checkers() { return {effect_jobs}; }
+std::vector<Checker> checkers() { return {effect_jobs, contract_jobs, temporal_jobs}; }
 
 // Of several Errors, the first item's is thrown, whichever thread met it.
 void run_all(size_t items, const CheckOptions& options, const std::function<void(size_t)>& work) {

@@ -18,6 +18,7 @@ struct CheckOptions {
   std::string assurance;  // "", "no-unknown", "declared" or "verified"
   fs::path baseline, new_baseline;
   fs::path effect_table;
+  fs::path quint;  // where to write the temporal models
   std::optional<uint64_t> jobs;
   std::optional<double> budget;  // seconds for one proof
   double timeout = 10;           // seconds for one call

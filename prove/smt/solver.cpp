@@ -143,6 +143,13 @@ Answer solve(const Query& query, Deadline deadline) {
   return best;
 }
 
+std::string computed_apart(const std::function<std::string()>& work, Deadline deadline) {
+  const Worker worker(work);
+  pollfd waiting{worker.descriptor(), POLLIN, 0};
+  const int64_t left = std::clamp<int64_t>((deadline - Clock::now()) / 1ms, 0, INT32_MAX);
+  return poll(&waiting, 1, static_cast<int>(left)) > 0 ? worker.result() : "";
+}
+
 std::string smtlib_of(const Terms& facts, std::string_view encoding) {
   const std::vector<Encoding> encodings = encodings_for(facts);
   const auto named = std::ranges::find(encodings, encoding, encoding_name);

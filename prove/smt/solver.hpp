@@ -39,6 +39,8 @@ struct Answer {
 };
 
 Answer solve(const Query& query, Deadline deadline);
+// Computes a text in a process of its own, where Z3 may run. Empty if that fails, or is late.
+std::string computed_apart(const std::function<std::string()>& work, Deadline deadline);
 // In the named encoding, else in the one that would be tried first.
 std::string smtlib_of(const Terms& facts, std::string_view encoding = "");
 

@@ -5,6 +5,7 @@
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "synthesize/static/asserted_examples.hpp"
+#include "synthesize/static/comment_contracts.hpp"
 #include "synthesize/static/glob.hpp"
 #include "synthesize/static/guard_contracts.hpp"
 #include "synthesize/static/lcov.hpp"
@@ -71,6 +72,7 @@ std::string add_static_evidence(Head& head, ExampleSet& examples, const Project&
     if (!options.tests.empty()) {
       said += add_asserted_examples(head, examples, files_matching(options.tests, "--tests"), legacy, program.root);
     }
+    if (!sources.empty()) said += add_comment_contracts(head, examples, sources, legacy, program.root);
     if (!sources.empty()) said += add_guard_contracts(head, examples, sources, legacy, program.root);
   }
   std::vector<fs::path> own = sources;

@@ -1,0 +1,91 @@
+// A function's contract, as its comments give it, and the translated functions that a proof walks through.
+#pragma once
+
+#include <list>
+#include <set>
+
+#include "prove/contracts/formula.hpp"
+#include "sources/ir/front_end.hpp"
+
+namespace understudy::contracts {
+
+// A directive that stands at a statement or in a loop.
+struct Step {
+  std::string name;
+  ir::Place place;
+  std::optional<Clause> clause;
+  std::string ghost;  // the variable that it assigns
+};
+
+struct Contract {
+  std::vector<Clause> preconditions, postconditions;
+  std::optional<Clause> measure;
+  std::map<std::string, std::string> types;  // "nat" or "real", or all of an undeclared parameter's type
+  std::map<const char*, Step> steps;         // by where the comment starts
+  std::set<int> lines;                       // of all its directives
+  bool is_stated = false, is_marked = false, is_pure = false, is_extern = false;
+  std::optional<Obstacle> obstacle;
+
+  bool has_type(const std::string& name, std::string_view type) const;
+};
+
+// Throws an Error for a malformed directive.
+Contract read_contract(const ir::Sources& sources, Node function);
+
+struct Routine {
+  const ir::Translation* translation;
+  const ir::Function* function;
+  const Contract* contract;
+  const ir::FrontEnd* language;
+  std::vector<std::string> parameters;
+  std::vector<ir::Type> declared;  // as the contract refines them; empty with `undeclared`
+  std::optional<Obstacle> undeclared;
+  std::map<const ir::Statement*, std::vector<const Step*>> loop_steps;
+  std::vector<const Step*> misplaced;
+  std::map<std::string, ir::Var> ghosts;  // numbered after the function's variables
+  // These hold of it together with all that it calls.
+  std::vector<Node> callees;
+  bool has_loops = false, has_open_loops = false, is_deterministic = true;
+
+  bool reaches(Node other) const;
+  bool is_recursive() const { return reaches(function->node); }
+  ir::Definition definition() const { return {function->name, function->node}; }
+  // The variable that counts the passes of a loop over a list or a range, which is sure to end; else -1.
+  ir::Var counter_of(const ir::Statement& loop) const;
+  // The named variables that a loop changes, and that outlive a pass.
+  std::vector<ir::Var> written_by(const ir::Statement& loop) const;
+  std::vector<const Step*> steps_at(const ir::Statement& note) const;
+};
+
+// Reads and translates each function once.
+class Library {
+ public:
+  explicit Library(const fs::path& project);
+
+  const Contract& contract(Node function);
+  const Routine& routine(const ir::Translation& translation, size_t index);
+  const Routine& translated(const ir::Definition& definition, const std::vector<ir::Type>& arguments);
+  // For its declared parameter types. Throws an Obstacle if it has none.
+  const Routine& translated(const ir::Definition& definition);
+  // A function or constant that the file which holds `function` can name.
+  const std::optional<ir::Definition>& named(Node function, const std::string& name, bool is_called);
+
+  ir::Sources sources;
+
+ private:
+  struct Translated {
+    Node node;
+    std::vector<ir::Type> arguments;
+    ir::Translation translation;
+  };
+
+  std::optional<ir::Definition> look_up(Node function, const std::string& name, bool is_called);
+  void read_parameters(Routine& routine, const ir::Definition& definition);
+
+  std::map<const char*, Contract> contracts_;
+  std::map<std::tuple<const char*, std::string, bool>, std::optional<ir::Definition>> names_;
+  std::map<const char*, std::list<Translated>> translations_;
+  std::map<const ir::Function*, Routine> routines_;
+};
+
+}  // namespace understudy::contracts

@@ -1,0 +1,69 @@
+// What formula.cpp and formula_calls.cpp share. It is copied into each quantifier's body, which is lowered later.
+#pragma once
+
+#include "prove/contracts/formula.hpp"
+#include "prove/contracts/numbers.hpp"
+
+namespace understudy::contracts {
+
+inline Symbolic invalid() { return scalar(ir::null_type().written_as(ir::Wire::Typed, "invalid")); }
+inline Symbolic undefined() { return scalar(ir::null_type(ir::Wire::Undefined)); }
+Term is_truthy(const Symbolic& value);
+// `with` where no operand is unknown.
+Symbolic of_known(const Symbolic& value, const std::function<Symbolic(const Case&)>& with);
+Symbolic of_known(const Symbolic& a, const Symbolic& b, const std::function<Symbolic(const Case&, const Case&)>& with);
+// The items of a list or a tuple.
+SequencePtr items_of(const Case& value);
+
+class Lowering {
+ public:
+  Lowering(const Clause& clause, Vocabulary vocabulary)
+      : clause_(&clause), words_(std::make_shared<const Vocabulary>(std::move(vocabulary))) {}
+
+  Symbolic operator()(const Syntax& syntax) const;
+
+ private:
+  using Values = std::vector<Symbolic>;
+  using Test = std::function<Term(const Symbolic& item, Term position)>;
+
+  // formula.cpp
+  [[noreturn]] void give_up(const Syntax& syntax) const;
+  Theory& theory() const { return *words_->theory; }
+  Symbolic integer_value(Term number) const;
+  Symbolic text_value(Term text) const { return scalar(words_->text, text); }
+  Symbolic literal(const Syntax& syntax) const;
+  Symbolic name(const Syntax& syntax) const;
+  Symbolic member(const Syntax& syntax, const Case& object, const std::string& key) const;
+  Symbolic element(const Syntax& syntax, const Case& object, const Case& key) const;
+  Symbolic unary(const Syntax& syntax, const Case& operand) const;
+  Symbolic binary(const Syntax& syntax) const;
+  Symbolic arithmetic(const Syntax& syntax, const Case& a, const Case& b) const;
+  Symbolic as_text(const Case& value) const;
+  Symbolic array(const Syntax& syntax) const;
+  Symbolic record(const Syntax& syntax) const;
+
+  // formula_calls.cpp
+  Lowering with(size_t slot, Symbolic value) const;
+  std::string type_of_variable(const Syntax& quantifier, const Syntax& within) const;
+  Symbolic over_items(const Syntax& syntax) const;
+  Symbolic quantified(const Syntax& syntax) const;
+  Symbolic applied(const Syntax& arrow, const Values& arguments) const;
+  Term first_position(const SequencePtr& list, const Test& test, Term unknown = {}) const;
+  Term position_of(const Case& holder, const Symbolic& key) const;
+  Symbolic has(const Syntax& syntax, const Case& holder, const Symbolic& key) const;
+  Symbolic get(const Case& collection, const Symbolic& key) const;
+  Symbolic call(const Syntax& syntax) const;
+  Symbolic math(const Syntax& syntax) const;
+  Symbolic permutation(const Syntax& syntax, const Case& a, const Case& b) const;
+  Symbolic method(const Syntax& syntax, const Case& receiver) const;
+  Symbolic slice(const Syntax& syntax, const Case& receiver) const;
+  Symbolic string_method(const Syntax& syntax, const Case& text) const;
+  Symbolic list_method(const Syntax& syntax, const Case& list) const;
+  Symbolic collection_method(const Syntax& syntax, const Case& collection) const;
+
+  const Clause* clause_;
+  std::shared_ptr<const Vocabulary> words_;
+  Values bound_;
+};
+
+}  // namespace understudy::contracts

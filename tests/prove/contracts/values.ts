@@ -1,0 +1,60 @@
+const LIMIT = 10;
+
+// expect: holds
+export function capped(n: number): number {
+  //@ ensures \result <= LIMIT
+  return Math.min(n, LIMIT);
+}
+
+// expect: holds
+export function positives(xs: number[]): number[] {
+  //@ ensures \result.every((x) => x > 0) && \result.length <= xs.length
+  //@ ensures forall(k: nat, k < xs.length && xs[k] > 0 ==> \result.includes(xs[k]))
+  return xs.filter((x) => x > 0);
+}
+
+// expect: holds
+export function stocked(stock: Map<string, number>, item: string): Map<string, number> {
+  //@ ensures \result.get(item) === 1
+  const next = new Map(stock);
+  next.set(item, 1);
+  return next;
+}
+
+// expect: violated ensures
+export function remainder(n: number): number {
+  //@ ensures \result >= 0
+  return n % 2;
+}
+
+// expect: violated ensures
+export function roundTrip(a: number, b: number): boolean {
+  //@ requires a === 7 && b === 25
+  //@ ensures \result
+  return (a / b) * b === a;
+}
+
+// expect: violated returns 2
+export function smile(): number {
+  //@ ensures \result === 1
+  return "😀".length;
+}
+
+// expect: violated divisor is zero
+export function share(sum: number, people: number): number {
+  //@ requires people >= 0
+  return Math.floor(sum / people);
+}
+
+// expect: violated rare(48271)
+export function rare(n: number): number {
+  //@ ensures \result === 0
+  if (n * 3 === 144813) throw new RangeError("rare");
+  return 0;
+}
+
+// expect: unproved cannot be translated
+export function digits(text: string): boolean {
+  //@ ensures \result === true || \result === false
+  return /^\d+$/.test(text);
+}

@@ -1,0 +1,70 @@
+"""`check` on contracts and temporal models. In a case file, `expect: VERDICT [WORDS]` stands before each check."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+CASES = sorted([*(HERE / "contracts").iterdir(), *(HERE / "temporal").iterdir()])
+VERDICTS = {"no_difference_found": "holds", "difference_found": "violated", "inconclusive": "unproved"}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_case(project, case):
+    source = case.read_text()
+    project.write(case.name, source)
+    text = project.run("check", case.name, "--report", "json=report.json", status=None).stdout
+    checks = json.loads(project.read("report.json"))["checks"]
+    verdicts = {check["name"].split(".")[-1]: VERDICTS[check["verdict"]] for check in checks}
+    expected = re.findall(r"expect: (\w+) ?(.*)\n.*?(\w+)(?:\(|: )", source.replace("uneffect:", ""))
+    assert verdicts == {name: verdict for verdict, _, name in expected}, text
+    for _, words, _ in expected:
+        assert words in text
+
+
+@pytest.mark.parametrize("directive, cause", [
+    ("requires n > 0 && n < 1", "no input satisfies"),
+    ("ensures \\result >", "in `ensures"),
+    ("ensures \\result > m", '"m" names nothing'),
+])
+def test_a_bad_directive_is_refused_with_its_place(project, directive, cause):
+    project.write("f.js", f"export function f(n) {{\n  //@ type n int\n  //@ {directive}\n  return n;\n}}\n")
+    said = project.run("check", "f.js", status=2).stderr
+    assert "f.js:3:3" in said and cause in said
+
+
+def test_a_directive_outside_a_function_that_can_be_proved_is_not_passed_over(project):
+    project.write("f.ts", "export class A {\n  f(): number {\n    //@ ensures false\n    return 1;\n  }\n}\n")
+    assert "f.ts:3:5" in project.run("check", "f.ts", status=3).stdout
+
+
+def test_a_call_into_another_file_is_held_to_its_requires(project):
+    project.write("a.ts", "export function root(n: number): number {\n  //@ requires n >= 0\n  return n;\n}\n")
+    project.write("b.ts", """
+        import { root } from "./a";
+        export function f(n: number): number {
+          //@ verify
+          return root(n - 1);
+        }
+    """)
+    assert "against its `requires n >= 0`: f(0)" in project.run("check", "b.ts", status=1).stdout
+
+
+def test_quint_keeps_the_sign_of_a_remainder(project):
+    project.write("m.ts", (HERE / "temporal" / "remainder.ts").read_text())
+    project.run("check", "m.ts", "--export-quint", "m.qnt", status=1)
+    assert "v_r' = remainder(v_n, 2)" in project.read("m.qnt")
+
+
+def test_synthesize_carries_contracts_into_the_bundle(project):
+    project.freeze_python("""
+        def double(n):
+            #@ requires n >= 0
+            #@ ensures \\result === 2 * n
+            return n + n
+    """, "double(1)\ndouble(2)\n")
+    project.run("synthesize", "--source", "legacy.py")
+    project.write("new.py", "def double(n):\n    return 2 ** n\n")
+    assert "result === 2 *" in project.run("verify", "--require", "new.py", "--runners", "property", status=1).stdout
