@@ -10,7 +10,12 @@ Boundary load_boundary(const Project& project) {
     fail("{}: no such file; `understudy init` writes one to fill in", shown(project.boundary));
   }
   const YamlNode document = YamlNode::parse(read_file(project.boundary), shown(project.boundary));
-  document.allow_only({"legacy", "subjects", "driver", "contracts", "externals", "compare", "redact", "sandbox"});
+  document.allow_only(
+      {"legacy", "subjects", "driver", "contracts", "externals", "compare", "redact", "sandbox", "temporal"});
+  // f3 reads these.
+  for (const YamlNode& subject : document["temporal"].members()) {
+    for (const YamlNode& rule : subject.items()) rule.allow_only({"always", "never", "after", "until"});
+  }
   const fs::path root = project.root_of(project.boundary);
   Boundary boundary{.legacy = read_program(document["legacy"], root),
                     .driver = document["driver"].texts(),

@@ -95,8 +95,12 @@ class Judge {
         finals[at] = from_wire(*changed, *routine_.language);
     }
     for (const Clause& clause : routine_.contract->postconditions) {
-      if (prediction_.walker &&
-          is_certain(!prediction_.walker->postcondition(clause, from_wire(*result, *routine_.language), finals))) {
+      // Where an argument was changed through another name, the contract may mean it as it was.
+      const auto is_false_of = [&](const Values& arguments) {
+        return prediction_.walker && is_certain(!prediction_.walker->postcondition(
+                                         clause, from_wire(*result, *routine_.language), arguments));
+      };
+      if (is_false_of(finals) && is_false_of(prediction_.inputs)) {
         return Violation{prediction_.arguments, reply_, clause.place, clause.rule, clause.quoted() + " is false"};
       }
     }
@@ -117,10 +121,12 @@ Stand::Stand(const fs::path& file, const std::vector<ir::Definition>& definition
   Launch launch{"the checked file",
                 {.words = {file.lexically_relative(root).string()}, .root = root, .place = shown(file)}};
   launch.timeout = Seconds(std::min(options.timeout, kPatience));
+  launch.environment = current_environment();
   launch.allow_side_effects = options.allow_side_effects;
   for (const ir::Definition& each : definitions) {
     auto subject = std::ranges::find(launch.subjects, subject_of(each), &Subject::name);
     if (subject == launch.subjects.end()) subject = launch.subjects.insert(subject, {subject_of(each), each.target});
+    if (!each.exported) launch.environment["UNDERSTUDY_UNEXPORTED"] += each.operation + " ";
     if (!subject->find(each.operation)) subject->operations.push_back({each.operation});
   }
   started_ = std::async(std::launch::async, [this, launch] {
@@ -132,6 +138,8 @@ Stand::Stand(const fs::path& file, const std::vector<ir::Definition>& definition
 std::vector<Value> Stand::run(const ir::Definition& definition, const std::vector<List>& calls) {
   if (calls.empty()) return {};
   started_.get();
+  const auto* offered = session_->greeting.operations_of(subject_of(definition), definition.target, definition.name);
+  if (offered && !offered->contains(definition.operation)) fail("the file does not export {}", definition.name);
   Batch batch;
   for (const List& arguments : calls) {
     batch.begin_unit(0, false);

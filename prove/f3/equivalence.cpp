@@ -5,6 +5,7 @@
 #include "bundles/secrets.hpp"
 #include "bundles/text.hpp"
 #include "prove/f3/replacement_model.hpp"
+#include "prove/f3/rules.hpp"
 #include "search/learn/export.hpp"
 #include "search/learn/study.hpp"
 #include "search/live_oracle.hpp"
@@ -26,6 +27,7 @@ class Equivalence {
         options_(options),
         head_(run.bundle.head()),
         stored_(models_in(head_)),
+        rules_(read_temporal_rules(project.boundary, head_.subjects)),
         time_(run.options.budget.value_or(kSecondsToLearn)) {
     std::string absence;
     legacy_ = find_legacy(project, run, absence);
@@ -47,6 +49,12 @@ class Equivalence {
     const std::optional<Model> model = study.learn(time_, options_.extra_states, stored);
     relearned[subject.name] = study.gaps;
     return model ? compare(*model, &study) : unrun_check(subject.name, why_no_model(subject.name, study.gaps));
+  }
+
+  // A rule whose subject had no model is inconclusive.
+  std::vector<Check> rule_checks() {
+    for (const TemporalRule& rule : rules_) rule_checks_.push_back(check_rule(rule, {}, {"the legacy"}));
+    return std::move(rule_checks_);
   }
 
   std::map<std::string, std::vector<Gap>> relearned;  // by subject
@@ -71,6 +79,7 @@ class Equivalence {
       borne_out = (observed || (!study && model.exact())) && conformance.run_word(*suspect, observed);
     }
 
+    check_rules(model, study, learned ? &learned->machine : nullptr, obstacle.empty(), conformance.replacement);
     Check check = conformance.check();
     check.level = "f3";
     check.scope.insert(check.scope.begin() + 1,
@@ -81,6 +90,25 @@ class Equivalence {
     if (!check.reason && check.differences.empty()) check.reason = doubt_about(model, obstacle, borne_out);
     if (!options_.export_prefix.empty()) export_both(model, std::move(learned), conformance.replacement.results);
     return check;
+  }
+
+  void check_rules(const Model& model, Study* study, const Machine* learned, bool is_exact, Examinee& examinee) {
+    const RuledProgram legacy{"the legacy", &model.machine, model.exact(), &model.results, [&](const Word& word) {
+                                return study && study->confirms(model, word) ? std::optional(model.machine.run(word))
+                                                                             : std::nullopt;
+                              }};
+    const RuledProgram replacement{"the replacement", learned, is_exact, &examinee.results, [&](const Word& word) {
+                                     if (examinee.breakdown) examinee.restart();
+                                     examinee.deadline = Clock::time_point::max();
+                                     return std::optional(examinee.run({word})[0]);
+                                   }};
+    const auto is_own = [&](const TemporalRule& rule) { return rule.subject == model.alphabet.subject; };
+    for (const TemporalRule& rule : rules_) {
+      if (!is_own(rule)) continue;
+      for (const RuledProgram* program : {&legacy, &replacement})
+        rule_checks_.push_back(check_rule(rule, model.alphabet, *program));
+    }
+    std::erase_if(rules_, is_own);
   }
 
   static std::optional<std::string> doubt_about(const Model& model, const std::string& obstacle, bool borne_out) {
@@ -119,6 +147,8 @@ class Equivalence {
   const EquivalenceOptions& options_;
   const Head& head_;
   std::vector<Model> stored_;
+  std::vector<TemporalRule> rules_;
+  std::vector<Check> rule_checks_;
   Seconds time_;
   std::unique_ptr<Host> legacy_;
   std::vector<Ground> grounds_;  // none unless the legacy can be learned
@@ -143,6 +173,7 @@ Report compare_machines(const Project& project, const RunOptions& run_options, c
       checks.push_back(unrun_check(subject.name, error.what()));
     }
   }
+  std::ranges::move(equivalence.rule_checks(), std::back_inserter(checks));
   Report report = run.report(std::move(checks));
   report.seed = run_options.seed;
   for (const auto& relearned : equivalence.relearned) {

@@ -8,6 +8,7 @@
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "sources/c/unit.hpp"
+#include "sources/directives.hpp"
 #include "sources/grammar.hpp"
 
 namespace understudy::c_source {
@@ -76,6 +77,23 @@ std::string disambiguated(const Grammar& grammar, std::string text) {
   return text;
 }
 
+// The preprocessor drops comments, and `check` needs its directives back. Where `#if` may have dropped their code too,
+// they stay out, and are reported as unproved.
+std::string with_directives(const fs::path& file, const std::string& text) try {
+  const std::string original = read_file(file);
+  if (original.find("#if") != std::string::npos || original.find("#line") != std::string::npos) return text;
+  std::vector<std::string> lines = split(text, '\n');
+  for (const Directive& each : directives_in(SourceFile(*grammar_of(file), original), file)) {
+    lines.resize(std::max<size_t>(lines.size(), each.line));
+    std::string& line = lines[each.line - 1];
+    if (!each.uneffect) line += " //@ " + each.name + " " + each.text;
+    if (each.uneffect) line.insert(0, "/* uneffect:" + each.name + " " + each.text + " */");
+  }
+  return joined(lines, "\n");
+} catch (const Error&) {
+  return text;
+}
+
 }  // namespace
 
 ir::Expanded preprocess(const fs::path& file) {
@@ -83,7 +101,7 @@ ir::Expanded preprocess(const fs::path& file) {
   Assembly assembly;
   const std::string output = output_for(file);
   for (std::string_view rest = output; !rest.empty();) assembly.add(take_line(rest));
-  assembly.expanded.text = disambiguated(*grammar_of(file), assembly.expanded.text);
+  assembly.expanded.text = with_directives(file, disambiguated(*grammar_of(file), assembly.expanded.text));
   return assembly.expanded;
 }
 

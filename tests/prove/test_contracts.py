@@ -68,3 +68,17 @@ def test_synthesize_carries_contracts_into_the_bundle(project):
     project.run("synthesize", "--source", "legacy.py")
     project.write("new.py", "def double(n):\n    return 2 ** n\n")
     assert "result === 2 *" in project.run("verify", "--require", "new.py", "--runners", "property", status=1).stdout
+
+
+@pytest.mark.parametrize("rule, steps", [
+    ("{never: send, after: reset, until: recipient}", None),
+    ("{always: 'op === \"reset\" ==> !state'}", None),
+    ("{never: greet, after: sender}", ["greet", "sender", "greet"]),
+])
+def test_f3_holds_both_programs_to_a_rule(project, rule, steps):
+    project.copy_fixture("mail_client")
+    project.boundary(project.read(".understudy/boundary.yml") + f"temporal:\n  Session:\n    - {rule}\n")
+    project.freeze()
+    checks = project.report("prove", "--level", "f3", status=1 if steps else 0)["checks"][1:]
+    traces = [[step["op"] for each in check["differences"] for step in each["input"]["steps"]] for check in checks]
+    assert traces == [steps or [], steps or []]
