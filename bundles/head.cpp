@@ -54,7 +54,7 @@ void check_format(const YamlNode& document) {
 Head read_head(const YamlNode& document) {
   check_format(document);
   document.allow_only({"format", "legacy", "subjects", "contracts", "externals", "compare", "redact", "sandbox",
-                       "invariants", "models", "coverage", "gaps", "assumptions"});
+                       "invariants", "models", "effects", "coverage", "gaps", "assumptions"});
   const YamlNode& legacy = document["legacy"];
   Head head{.language = legacy.text_or("language"),
             .runtime = legacy.text_or("runtime"),
@@ -71,6 +71,7 @@ Head read_head(const YamlNode& document) {
     head.invariants.push_back({mined.text_or("op"), mined.text_or("holds"), count_in(mined, "support")});
   }
   for (const YamlNode& model : document["models"].items()) head.models.push_back(model.value());
+  for (const YamlNode& op : document["effects"].members()) head.effects.push_back({op.key(), op.value()});
   for (const YamlNode& file : document["coverage"].items()) {
     head.coverage.push_back({file.text_or("file"), count_in(file, "lines"), count_in(file, "reached")});
   }
@@ -100,6 +101,7 @@ Record to_record(const Head& head) {
   }
   members.push_back({"invariants", invariants});
   members.push_back({"models", head.models});
+  members.push_back({"effects", head.effects});
   List coverage;
   for (const auto& [file, lines, reached] : head.coverage) {
     coverage.emplace_back(Record{{"file", file}, {"lines", lines}, {"reached", reached}});

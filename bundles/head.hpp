@@ -39,7 +39,8 @@ struct Head {
   std::vector<std::string> assumptions;
   std::vector<Invariant> invariants;
   std::vector<FileCoverage> coverage;
-  List models;  // learned state machines, each a record with its `subject`; docs/models.md gives the rest
+  List models;     // learned state machines, each a record with its `subject`; docs/models.md gives the rest
+  Record effects;  // of each operation, from the legacy's source; docs/effects.md gives the rest
 
   // "python3 3.11.7".
   std::string legacy_description() const;

@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
                           }};
   synthesizing.add(
       {{"--tests", "GLOB", "test files whose assertions become examples; repeatable", &sources.tests},
-       {"--source", "GLOB", "legacy files whose guard clauses become contracts; repeatable", &sources.sources},
+       {"--source", "GLOB", "legacy files whose guard clauses and effects are stored; repeatable", &sources.sources},
        {"--coverage", "FILE", "an LCOV file; what it shows unreached becomes gaps; repeatable", &sources.coverage},
        {"--static-only", "", "use no corpus, only --tests", &sources.only}});
 

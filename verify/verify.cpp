@@ -8,6 +8,7 @@
 #include "bundles/text.hpp"
 #include "search/contract_oracle.hpp"
 #include "search/live_oracle.hpp"
+#include "verify/effect_runner.hpp"
 #include "verify/model_runner.hpp"
 #include "verify/search_runners.hpp"
 
@@ -131,8 +132,12 @@ Report verify(const Project& project, const VerifyOptions& options) {
   const bool models = named.empty() ? !run.bundle.head().models.empty() : is_named("model");
   if (models && is_here("model", "f3")) add(check_models(run, is_named("model")));
   if (is_named("differential") && is_here("differential", "f1")) add(differential(project, options, run, grounds));
+  Report notes;
+  if (named.empty()) add(check_effects(run, project.root, notes));
 
   Report report = run.report(std::move(checks));
+  std::ranges::move(notes.gaps, std::back_inserter(report.gaps));
+  std::ranges::move(notes.assumptions, std::back_inserter(report.assumptions));
   report.replay = share;
   shard.mark(report);
   if (invents) report.seed = options.run.seed;

@@ -139,6 +139,7 @@ std::vector<const Function*> Analysis::find(const std::string& name, size_t inpu
   for (size_t i = 0; i < inputs; ++i) {
     Values values = modules_[i].exports->cell.values;
     for (const std::string& part : parts) {
+      flow_->refuel();
       const std::string_view wanted = flow_->kept(part);
       Values next;
       for (const Atom& atom : values) {

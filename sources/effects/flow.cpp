@@ -61,7 +61,13 @@ void Flow::solve() {
     reader_ = queue_.front();
     queue_.pop_front();
     queued_[reader_->index] = false;
-    for (const Op* op : reader_->ops) write(op->cell, evaluate(*op));
+    for (const Op* op : reader_->ops) {
+      refuel();
+      // One that has given up gains nothing from more values.
+      const bool full = op->cell.values.size() > kMostValues && op->kind == Op::Kind::Member &&
+                        std::ranges::count(op->cell.values, Atom{Is::Lost}) > 0;
+      if (!full) write(op->cell, evaluate(*op));
+    }
   }
 }
 

@@ -34,6 +34,8 @@ class Flow {
   Flow(const Table& table, const std::vector<const Function*>& functions);
 
   const Table& table() const { return table_; }
+  // Allows a fixed number of lookups more. Past them every member is Lost, so tangled code cannot take for ever.
+  void refuel() { fuel_ = kFuel; }
   Invocation invocation(const Op& call);
   // The name that a Member or Store is for.
   std::string_view name_of(const Op& op);
@@ -54,6 +56,8 @@ class Flow {
   std::string_view kept(std::string text) { return *texts_.insert(std::move(text)).first; }
 
  private:
+  static constexpr int kFuel = 150;
+
   struct Key {
     const void *first, *second;
     std::string_view name;
@@ -97,6 +101,7 @@ class Flow {
   std::deque<const Function*> queue_;
   std::vector<bool> queued_;
   const Function* reader_ = nullptr;
+  int fuel_ = kFuel;
   bool closed_ = false;  // nothing more will turn up, so what is missing is unknown
 };
 

@@ -109,6 +109,8 @@ Values Flow::own_members(const Atom& object, std::string_view name, bool called,
 
 Values Flow::lookup(const Atom& base, std::string_view name, bool called, int depth) {
   if (base.kind == Is::Nothing) return {};
+  if (fuel_ == 0) return {{Is::Lost}};
+  --fuel_;
   Values found;
   if (base.is_unknown()) {
     const std::string_view guess = called && !methods_.contains(name) ? table_.guess(name) : "";

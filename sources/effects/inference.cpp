@@ -74,6 +74,8 @@ void Inference::visit(const Function& function) {
 }
 
 void Inference::visit(const Op& op) {
+  flow_.refuel();
+  indirect_calls_ = 0;
   const Site site{&op};
   switch (op.kind) {
     case Op::Kind::Call:

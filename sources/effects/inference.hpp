@@ -99,6 +99,7 @@ class Inference {
   std::vector<State> states_;
   std::deque<const Function*> queue_;
   int nesting_ = 0;
+  int indirect_calls_ = 0;  // for the operation that is being visited
 };
 
 // "order.items".

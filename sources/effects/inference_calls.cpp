@@ -9,6 +9,7 @@ namespace {
 using Is = Atom::Kind;
 
 constexpr int kDeepestSite = 4;
+constexpr int kMostIndirectCalls = 100;
 constexpr int kDeepestNesting = 100;
 constexpr long kMostPending = 24;
 
@@ -22,7 +23,8 @@ bool is_pending(const Atom& atom, const Function& function) {
 void Inference::invoke(const Invocation& invocation, const Site& site) {
   const Function& caller = *site.op->function;
   const Values& callees = invocation.callees;
-  if (site.depth > kDeepestSite) return add_unknown(callee_text(*site.op), site);
+  if (site.depth > kDeepestSite || (site.depth > 0 && ++indirect_calls_ > kMostIndirectCalls))
+    return add_unknown(callee_text(*site.op), site);
   bool found = false;
   for (const Atom& callee : callees) {
     const auto stands_for_it = [&](const Atom& other) {
@@ -36,6 +38,7 @@ void Inference::invoke(const Invocation& invocation, const Site& site) {
     } else if (callee.kind == Is::Object) {
       Invocation inner = invocation;
       inner.callees = flow_.member({callee}, kCallable);
+      for (Atom& method : inner.callees) method = method.kind == Is::Object ? Atom{Is::Lost} : method;
       inner.receiver = {callee};
       const bool is_signature = callee.site && callee.site->is_type && callee.place;
       if (is_signature) inner.callees = {{Is::Opaque, "", nullptr, callee.place}};
@@ -141,6 +144,7 @@ void Inference::take_facts(const Function& function, const Atom& callee, const I
   state_of(site).summary.callees.emplace_back(&function, site.op);
   // Only those that are there now: a function that calls itself is visited again for the rest.
   for (size_t i = 0, count = state.summary.facts.size(); i < count; ++i) {
+    if (site.depth == 0) flow_.refuel();
     Fact fact = state.summary.facts[i];
     fact.callee = &function;
     fact.source = i;

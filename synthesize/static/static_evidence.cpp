@@ -4,6 +4,7 @@
 
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
+#include "sources/effects/migration.hpp"
 #include "synthesize/static/asserted_examples.hpp"
 #include "synthesize/static/comment_contracts.hpp"
 #include "synthesize/static/glob.hpp"
@@ -77,6 +78,7 @@ std::string add_static_evidence(Head& head, ExampleSet& examples, const Project&
   }
   std::vector<fs::path> own = sources;
   for (const std::string& word : program.words) own.push_back((program.root / word).lexically_normal());
+  if (!sources.empty()) head.effects = effects::legacy_effects(head, own, program.root);
   if (!options.coverage.empty()) add_unreached(head.gaps, options.coverage, own, program.root);
   return said;
 }

@@ -58,7 +58,8 @@ def test_a_project_and_a_table_of_its_own(project):
     project.write(".understudy/effects.yml", "javascript: [{names: pg.query, effect: app.Database}]")
     sarif = json.loads(project.run("check", "--project", "tsconfig.json", "--format", "sarif", status=1).stdout)
     [result] = sarif["runs"][0]["results"]
-    assert "app.Database" in result["message"]["text"] and len(result["codeFlows"][0]["threadFlows"][0]["locations"]) == 2
+    assert "app.Database" in result["message"]["text"]
+    assert len(result["codeFlows"][0]["threadFlows"][0]["locations"]) == 2
 
 
 @pytest.mark.parametrize("comment, cause", [
@@ -77,3 +78,15 @@ def test_pr_reports_an_effect_that_a_method_gained(project):
     commit(project, {"cart.py": source.replace("return n", "return n + len(os.getenv('FEE', ''))")})
     [gained] = differences(project.report("pr", status=1))
     assert gained["replacement"] == {"effects": 'Env<"FEE">'}
+
+
+def test_verify_reports_an_effect_that_the_legacy_lacked(project):
+    project.freeze_python("import os\ndef twice(n):\n    os.getenv('MODE')\n    return n * 2\n", "twice(2)")
+    project.run("synthesize", "--source", "legacy.py")
+    project.write("new.js", "exports.twice = (n) => { void process.env.MODE; return n * 2; };")
+    project.verify("--require", "new.js")
+    project.write("new.js", "exports.twice = (n) => process.env.TRIPLE ? n * 3 : n * 2;")
+    [gained] = differences(project.verify("--require", "new.js", status=1))
+    assert gained["replacement"] == {"effects": 'Env<"TRIPLE">'}
+    project.run("approve", gained["id"], "--reason", "a new setting", "--approved-by", "reviewer")
+    assert project.verify("--require", "new.js")["totals"]["waived"] == 1

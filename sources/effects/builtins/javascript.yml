@@ -109,7 +109,8 @@
   returns: Scalar
   guess: true
 - {of: "Scalar#", names: replace replaceAll, returns: Scalar, callback: now, guess: true}
-- {of: "Scalar#", names: split match matchAll, guess: true}
+- {of: "Scalar#", names: match matchAll, guess: true}
+- {of: "Scalar#", names: split, returns: list, guess: true}
 - of: "Date#"
   names: >-
     setTime setDate setMonth setFullYear setHours setMinutes setSeconds setMilliseconds setUTCDate setUTCMonth
