@@ -18,9 +18,9 @@ std::string operation_of(const Check& check, const Difference& difference) {
   return op.is(Kind::String) ? check.name + "." + op.string() : check.name;
 }
 
-// In the folder that git keeps for the work tree around the project. Empty if there is none.
-fs::path report_aside(const Project& project) {
-  for (fs::path folder = project.root; folder != folder.parent_path(); folder = folder.parent_path()) {
+// In the folder that git keeps for the work tree around the working directory. Empty if there is none.
+fs::path report_aside() {
+  for (fs::path folder = fs::current_path(); folder != folder.parent_path(); folder = folder.parent_path()) {
     fs::path git = folder / ".git";
     if (fs::is_regular_file(git)) {
       const std::string pointer = read_file(git);
@@ -34,14 +34,14 @@ fs::path report_aside(const Project& project) {
 }  // namespace
 
 void save_last_report(const Project& project, const Report& report, bool aside) try {
-  replace_file(aside ? report_aside(project) : project.last_report(), json_report(report, true));
+  replace_file(aside ? report_aside() : project.last_report(), json_report(report, true));
 } catch (const Error& error) {
   say(fmt::format("note: {}; `approve` will not know of this run", error.what()));
 }
 
 std::optional<Report> load_last_report(const Project& project) {
   fs::path path = project.last_report();
-  const fs::path aside = report_aside(project);
+  const fs::path aside = report_aside();
   if (fs::exists(aside) && (!fs::exists(path) || fs::last_write_time(aside) > fs::last_write_time(path))) path = aside;
   if (!fs::exists(path)) return std::nullopt;
   const std::string json = read_file(path);

@@ -55,6 +55,10 @@ long double Sampler::number(bool small, bool is_whole, const smt::Range& range) 
     if (is_whole || random_.chance(40)) return centre + step;
     return random_.chance(60) ? centre + step * 0.5L : std::nextafter(static_cast<double>(centre), centre + step);
   };
+  // In a narrow range, most other draws would be round numbers, on which floats are exact.
+  if (!small && !is_whole && range.high - range.low < 1e6 && random_.chance(40)) {
+    return range.low + (range.high - range.low) * random_.fraction();
+  }
   const size_t kind = small ? random_.below(4) : 3 + random_.below(12);
   const long double sign = range.low < 0 && random_.chance(25) ? -1 : 1;
   if (kind < 3) return near(std::clamp(0.0L, range.low, range.high) + random_.between(-2, 11));

@@ -118,7 +118,7 @@ void decide(Outcome& outcome, WaiverBook& waivers) {
 int Review::exit_status() const { return mode == "bugfix" ? 0 : report.exit_status(); }
 
 Review review(const Project& project, const RunOptions& run, f4::Options options, const Request& request) {
-  const Repository repository(project.root);
+  const Repository repository(fs::current_path());
   Review made{"", repository.commit(request.head, "--head"), request.mode};
   made.base = repository.merge_base(repository.commit(request.base, "--base"), made.head);
   const ScratchFolder scratch;

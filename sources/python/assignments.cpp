@@ -26,26 +26,24 @@ Expr Reader::assignment(Node node) {
 
 void Reader::store(Var variable, Node where, const Expr& key, const Expr& value) {
   share(outward(value));
-  b_.split(b_.read(variable), key, [&](const Expr& whole, const Expr& index) {
+  b_.change(variable, b_.split(b_.read(variable), key, [&](const Expr& whole, const Expr& index) {
     if (is_plain(whole, Sort::List)) {
       const Expr at = on(where).position(whole, on(where).plain(index), "list assignment index out of range");
-      b_.change(variable, make(Op::Store, {whole, at, value}));
-    } else if (const std::optional<std::string> name = known_text(index); name && is_plain(whole, Sort::Record)) {
-      b_.change(variable, with_field(whole, *name, value));
-    } else {
-      unsuited("[]=", {whole, index});
+      return make(Op::Store, {whole, at, value});
     }
-    return never();
-  });
+    const std::optional<std::string> name = known_text(index);
+    if (!name || !is_plain(whole, Sort::Record)) unsuited("[]=", {whole, index});
+    return with_field(whole, *name, value);
+  }));
 }
 
 void Reader::set_field(Var variable, std::string_view name, const Expr& value) {
-  each_shape(b_, b_.read(variable), [&](const Expr& object) {
+  b_.change(variable, b_.split(b_.read(variable), [&](const Expr& object) {
     if (object.type().wire != Wire::Object || !object.type().field(name) || class_of(sources_, object.type()).frozen) {
       unsuited("." + std::string(name) + " =", {object});
     }
-    b_.change(variable, with_field(object, name, outward(value)));
-  });
+    return with_field(object, name, outward(value));
+  }));
 }
 
 void Reader::assign(Node target, const Expr& given) {

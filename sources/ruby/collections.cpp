@@ -9,7 +9,8 @@ namespace {
 Expr position(Builder& b, const Expr& given) {
   return b.split(given, [&](const Expr& each) {
     if (!is_plain(each, Sort::Int)) unsuited("[]", {each});
-    if (!known_integer(each)) b.unsupported_if(!fits(each, int_type(64)), "a huge index");
+    if (!known_integer(each))
+      b.raise_if(!fits(each, int_type(64)), "RangeError", "bignum too big to convert into `long'");
     return each;
   });
 }

@@ -40,6 +40,8 @@ Expr rounded(Builder& b, const Expr& number, Op rounding, const std::vector<Expr
     if (digits < 0 || rounding != Op::RoundAway) unsupported({}, "this rounding of a float");
     return rounded_float(number, digits);
   }
+  // Ruby 3.1 moves a huge number that is already round.
+  if (rounding != Op::RoundAway) b.unsupported_if(!fits(number, int_type(62)), "this rounding of a huge integer");
   const Expr unit = make(Op::Power, {integer(10), integer(-digits)});
   const auto down = [&](const Expr& x) { return make(Op::FloorDivide, {x, unit}) * unit; };
   if (rounding == Op::Floor || rounding == Op::Ceiling) return rounding == Op::Floor ? down(number) : -down(-number);
@@ -100,6 +102,7 @@ Expr arithmetic(Builder& b, std::string_view symbol, const Expr& left, const Exp
     return apply("libm.pow", float_type(), {x, y});
   }
   if (symbol != "%") unsuited(symbol, {left, right});
+  b.raise_if(is_zero(y), "ZeroDivisionError", "divided by 0");
   const Expr rest = make(Op::Remainder, {x, y});
   return pick(y * rest < real(0), rest + y, rest);
 }
@@ -140,8 +143,7 @@ Expr math_function(Builder& b, std::string_view name, const std::vector<Expr>& g
     if (number.is(Sort::Int)) b.unsupported_if(!fits(number, int_type(1000)), "`" + whole + "` of a huge integer");
     const Expr x = to_float(number);
     if (name == "sqrt" || name.starts_with("log")) {
-      b.raise_if(x < real(0), "Math::DomainError",
-                 "Numerical argument is out of domain - \"" + std::string(name) + "\"");
+      b.raise_if(x < real(0), "Math::DomainError", "Numerical argument is out of domain - " + std::string(name));
     }
     return name == "sqrt" ? pick(is_zero(x), real(0), make(Op::Sqrt, {x}))
                           : apply("libm." + std::string(name), float_type(), {x});

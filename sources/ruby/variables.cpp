@@ -149,28 +149,24 @@ void Reader::store(Node target, const Expr& key, const Expr& given) {
                           [&](Node each) { return each.text() == target.field("object").text() && is_target(each); }))
     unsupported(target);
   share(outward(given));
-  b_.split(b_.read(changed), key, [&](const Expr& whole, const Expr& index) {
+  const Expr after = b_.split(b_.read(changed), key, [&](const Expr& whole, const Expr& index) {
     if (is_plain(whole, Sort::List) && is_plain(index, Sort::Int)) {
       const Expr at = from_either_end(index, whole);
       b_.unsupported_if(at < integer(0) || at > length(whole), "assigning beyond the end of an array");
-      b_.change(changed, b_.choose(
-                             at < length(whole),
-                             [&] {
-                               return make(Op::Store, {whole, at, given});
-                             },
-                             [&] { return appended(whole, given); }));
-      return never();
+      return b_.choose(
+          at < length(whole),
+          [&] {
+            return make(Op::Store, {whole, at, given});
+          },
+          [&] { return appended(whole, given); });
     }
     const std::optional<std::string> name = known_text(index);
-    const bool by_symbol = index.type().wire == Wire::Symbol,
-               empty = is_plain(whole, Sort::Record) && whole.type().fields.empty();
-    if (!name ||
-        !(empty || (whole.is(Sort::Record) && whole.type().wire == (by_symbol ? Wire::Symbols : Wire::Plain)))) {
-      unsuited("[]=", {whole, index});
-    }
-    b_.change(changed, empty ? table({index}, {given}) : with_field(whole, *name, given));
-    return never();
+    const Wire wire = index.type().wire == Wire::Symbol ? Wire::Symbols : Wire::Plain;
+    const bool empty = is_plain(whole, Sort::Record) && whole.type().fields.empty();
+    if (!name || !(empty || (whole.is(Sort::Record) && whole.type().wire == wire))) unsuited("[]=", {whole, index});
+    return empty ? table({index}, {given}) : with_field(whole, *name, given);
   });
+  b_.change(changed, after);
 }
 
 Expr Reader::assignment(Node node) {

@@ -105,15 +105,14 @@ Expr Loops::fold(const Walk& walk, const Expr& start, const Binary& step) const 
 }
 
 Expr Loops::reduce(const Walk& walk, const Binary& step, const Yield& empty) const {
-  const Var result = variable("reduced"), started = variable("started", truth(false));
+  const Var result = variable("reduced");
   walk([&](const Expr& item) {
     builder_.when(
-        !builder_.read(started), [&] { builder_.assign(result, item); },
+        !builder_.is_set(result), [&] { builder_.assign(result, item); },
         [&] { builder_.assign(result, step(builder_.read(result), item)); });
-    builder_.assign(started, truth(true));
   });
   return builder_.choose(
-      builder_.read(started), [&] { return builder_.read(result); }, empty);
+      builder_.is_set(result), [&] { return builder_.read(result); }, empty);
 }
 
 Expr Loops::list(const Walk& walk) const { return copied(fold(walk, make(Op::MakeList, {}), appended)); }

@@ -21,5 +21,5 @@ def test_formulas_agree_with_the_real_programs(project, language, seed):
         commit(project, {FILES[language]: text})
     checks = project.report("pr", "--budget", 2, status=None)["checks"]
     assert len(checks) == FUNCTIONS
-    assert [check for check in checks if check["differences"] or "translation" in (check["reason"] or "")] == []
+    assert [check for check in checks if check["differences"] or "is wrong" in (check["reason"] or "")] == []
     assert sum(check["cases"] > 0 for check in checks) >= FUNCTIONS * 0.8
