@@ -34,7 +34,9 @@ Half find_half(const Setting& setting, Role role, const Named& named, const fs::
   const auto is_it = [&](const std::string& word) { return (program.root / word).lexically_normal() == half.file; };
   if (program.form == Program::Form::Require && std::ranges::any_of(program.words, is_it)) half.configured = program;
   const bool was_recorded = role == kLegacy && setting.has_bundle && !half.configured.words.empty();
-  const std::string language = was_recorded ? setting.head.language : half.configured.language;
+  std::string language = was_recorded ? setting.head.language : half.configured.language;
+  const std::vector<std::string>& runtime = half.configured.runtime;
+  if (!runtime.empty() && fs::path(runtime.back()).filename().string().starts_with("python2")) language = "python2";
   ir::Sources& sources = library.try_emplace({role, half.root, language}, language, half.root).first->second;
   half.sources = &sources;
   half.front_end = ir::front_end_of(half.file, language);

@@ -31,6 +31,15 @@ Value roughly(const Value& value) {
   });
 }
 
+// The form has one kind of integer, and only Python 2 itself can tell a small `long` from an `int`.
+Observation without_longs(const Observation& seen) {
+  return rewritten(seen,
+                   [](Value part) {
+                     return part.is(Tag::Typed) && part.payload().list()[0] == "long" ? part.payload().list()[1] : part;
+                   })
+      .record();
+}
+
 bool foretold(const Prediction& predicted, Observation seen) {
   const bool printed = std::erase_if(seen, [](const Member& each) { return each.key.starts_with("std"); }) > 0;
   Step step{.seen = predicted.seen};
@@ -183,7 +192,7 @@ Validation Trials::validate(const Claim& claim) const {
       probe.insert(predicted.state.begin(), predicted.state.end());
       const std::optional<Observation>& seen = sample.seen[role];
       if (predicted.fate != Fate::Ends || !seen) continue;
-      if (foretold(predicted, *seen)) {
+      if (foretold(predicted, pair_.same_language() ? *seen : without_longs(*seen))) {
         ++result.matched[role];
       } else if (result.fault.empty() && (!predicted.is_approximate || ++rough > samples_.size() / 10)) {
         const Half& half = pair_.halves[role];
