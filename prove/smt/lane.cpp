@@ -5,6 +5,12 @@
 namespace understudy::smt {
 namespace {
 
+// Only forked processes use it, each its own copy. They end sooner than Z3 could tidy up.
+z3::context& unused_context() {
+  static z3::context& context = *new z3::context;
+  return context;
+}
+
 Assignment model_of(Encoder& encoder, const z3::model& model) {
   Assignment found;
   const auto value = [&](Term term) { return encoder.value_of(term, model.eval(encoder(term), true)); };
@@ -62,13 +68,14 @@ z3::solver loaded(z3::context& context, Encoder& encoder, const Terms& facts, En
 
 }  // namespace
 
+void prepare_lanes() { unused_context(); }
+
 std::string_view encoding_name(Encoding encoding) {
   return encoding == Encoding::Bits ? "bit-vectors" : encoding == Encoding::Mixed ? "integers and floats" : "integers";
 }
 
 Answer attempt(const Query& query, Encoding encoding) {
-  // The process ends with the attempt, sooner than Z3 could tidy up.
-  z3::context& context = *new z3::context;
+  z3::context& context = unused_context();
   Encoder encoder(context, encoding);
   z3::solver solver = loaded(context, encoder, query.facts, encoding);
   Answer answer{.encoding = std::string(encoding_name(encoding))};
@@ -85,7 +92,7 @@ Answer attempt(const Query& query, Encoding encoding) {
 }
 
 std::string encoded_text(const Terms& facts, Encoding encoding) {
-  z3::context context;
+  z3::context& context = unused_context();
   Encoder encoder(context, encoding);
   return loaded(context, encoder, facts, encoding).to_smt2();
 }

@@ -16,5 +16,7 @@ std::string_view encoding_name(Encoding encoding);
 // It has no time limit.
 Answer attempt(const Query& query, Encoding encoding);
 std::string encoded_text(const Terms& facts, Encoding encoding);
+// Call it before forking for either. Setting Z3 up takes longer than most queries, so the forks inherit that.
+void prepare_lanes();
 
 }  // namespace understudy::smt

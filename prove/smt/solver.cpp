@@ -34,6 +34,7 @@ constexpr rlim_t kMemory = rlim_t{3} << 30;
 class Worker {
  public:
   explicit Worker(const std::function<std::string()>& work) {
+    prepare_lanes();
     std::array<int, 2> ends{};
     if (pipe2(ends.data(), O_CLOEXEC) != 0 || (id_ = fork()) < 0) fail("cannot start a process for the solver");
     if (id_ == 0) serve(work, ends[1]);
