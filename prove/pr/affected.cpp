@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "prove/pr/outline.hpp"
 
@@ -55,8 +56,7 @@ class Program {
     for (const fs::path& file : files) {
       if (!fs::is_regular_file(tree.folder / file) || is_test(file)) continue;
       if (is_source(tree.folder, file)) {
-        const Node root = sources_.root_of(tree.folder / file);
-        outlines_[file] = outline_of(root, ir::front_end_of(file)->definitions(root));
+        read(tree, file);
       } else {
         // Data, which bears on what names its file.
         const std::string hash = std::to_string(std::hash<std::string>()(read_file(tree.folder / file)));
@@ -66,6 +66,8 @@ class Program {
   }
 
   const std::map<fs::path, Outline>& outlines() const { return outlines_; }
+
+  const std::map<fs::path, std::string>& unreadable() const { return unreadable_; }
 
   // The file, and those that it names, however indirectly.
   const std::vector<fs::path>& related(const fs::path& file) {
@@ -125,6 +127,14 @@ class Program {
   }
 
  private:
+  void read(const Tree& tree, const fs::path& file) try {
+    const Node root = sources_.root_of(tree.folder / file);
+    outlines_[file] = outline_of(root, ir::front_end_of(file)->definitions(root));
+  } catch (const Error& error) {
+    unreadable_[file] = error.what();
+  }
+
+  std::map<fs::path, std::string> unreadable_;
   ir::Sources sources_;
   std::map<fs::path, Outline> outlines_;
   std::map<fs::path, std::vector<fs::path>> related_;
@@ -204,9 +214,14 @@ std::vector<Affected> affected_functions(const Tree& base, const Tree& head, con
   reach.merge(within_reach(head, changed));
   Program before(base, reach), after(head, reach);
   Comparison comparison(before, after);
-  for (const auto& [file, outline] : before.outlines())
-    comparison.compare({file, renamed.contains(file) ? renamed[file] : file});
+  std::map<fs::path, std::string> unreadable = after.unreadable();
+  unreadable.insert(before.unreadable().begin(), before.unreadable().end());
+  for (const auto& [file, outline] : before.outlines()) {
+    const fs::path now = renamed.contains(file) ? renamed[file] : file;
+    if (!unreadable.contains(now)) comparison.compare({file, now});
+  }
   std::vector<Affected> found = comparison.finished(changed);
+  for (const auto& [file, problem] : unreadable) found.push_back({Is::Unreadable, "", {file, file}, problem});
   for (const ChangedFile& change : changes) {
     const fs::path& file = change.after.empty() ? change.before : change.after;
     if (is_test(file)) found.push_back({Is::Skipped, "", change, "it is a test"});

@@ -17,9 +17,10 @@ struct Tree {
 struct Affected {
   enum class Is : uint8_t {
     Changed,
-    Removed,  // an export
-    Method,   // changed, but it needs an object
-    Skipped,  // nothing is owed on it, for `reason`
+    Removed,     // an export
+    Method,      // changed, but it needs an object
+    Unreadable,  // a file, for `reason`
+    Skipped,     // nothing is owed on it, for `reason`
   };
 
   Is is;

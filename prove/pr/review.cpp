@@ -106,7 +106,7 @@ void decide(Outcome& outcome, WaiverBook& waivers) {
   Check& check = outcome.proof.check = function.is == Is::Removed ? removal(function, waivers) : check_for(function);
   outcome.analysed = function.is == Is::Removed;
   check.skipped = function.is == Is::Skipped;
-  if (check.skipped) check.reason = function.reason;
+  if (check.skipped || function.is == Is::Unreadable) check.reason = function.reason;
   if (function.is == Is::Method) {
     check.reason = function.file.before.string() +
                    ": a method needs an object, so it cannot be proved; record and verify its class";
@@ -150,7 +150,6 @@ Review review(const Project& project, const RunOptions& run, f4::Options options
   for (size_t at = 0; at < paired.size(); ++at) {
     paired[at]->proof = std::move(proofs.each[at]);
     paired[at]->analysed = paired[at]->proof.check.cases > 0 || !paired[at]->proof.check.reason;
-    name_the_sides(paired[at]->proof.check, base, head);
   }
 
   Report& report = made.report = std::move(proofs.report);
@@ -159,6 +158,7 @@ Review review(const Project& project, const RunOptions& run, f4::Options options
   report.checks.clear();
   for (Outcome& outcome : made.outcomes) {
     add_gained_effects(outcome, base, head, project, waivers, report.gaps);
+    name_the_sides(outcome.proof.check, base, head);
     report.checks.push_back(outcome.proof.check);
   }
   std::ranges::copy_if(waivers.uses(), std::back_inserter(report.waivers),

@@ -80,6 +80,7 @@ Expr Reader::math(std::string_view name, Node where, const std::vector<Expr>& gi
     b_.raise_if(is_zero(y), "ValueError", "math domain error");
     return make(Op::Remainder, {x, y});
   }
+  if (given.size() == 2 && name == "gcd") return loops(where).greatest_common_divisor(given[0], given[1]);
   if (given.size() != 1) unsupported(where);
   if (roundings.contains(name)) {
     if (is_python2(where) && name != "trunc") return make(roundings.at(name), {real_of(given[0])});

@@ -180,6 +180,10 @@ Expr Reader::send(const Expr& receiver, const Call& call) {
     items([&](const Expr& item) { yield(call, {item}); });
     return is_used(call.node) ? receiver : null();
   }
+  if (name == "gcd")
+    return call.expect(1, 1), loops(call.node).greatest_common_divisor(receiver, value(call.arguments[0]));
+  if (name == "digits" && is_plain(receiver, Sort::Int))
+    return call.expect(0, 0), loops(call.node).list(digits(b_, call.node, receiver));
   if (is_plain_number(receiver)) return call.expect(0, 2), number_method(b_, receiver, name, values(call.arguments));
   if (receiver.is(Sort::String)) return string_method(receiver, call);
   if (receiver.is(Sort::List)) return array_method(receiver, call);

@@ -150,6 +150,20 @@ Expr math_function(Builder& b, std::string_view name, const std::vector<Expr>& g
   });
 }
 
+Walk digits(Builder& b, Node where, const Expr& number) {
+  b.raise_if(number < integer(0), "Math::DomainError", "out of domain");
+  return [&b, where, number](const Visit& visit) {
+    const Var rest = Loops(b, where).variable("rest", number);
+    do_while_loop(
+        b,
+        [&](Exits) {
+          visit(make(Op::FloorModulo, {b.read(rest), integer(10)}));
+          b.assign(rest, make(Op::FloorDivide, {b.read(rest), integer(10)}));
+        },
+        [&] { return b.read(rest) > integer(0); });
+  };
+}
+
 Expr sum(Builder& b, Node where, const Walk& items, const Expr& start) {
   if (!is_plain_number(start)) unsuited("sum", {start});
   const Loops loops(b, where);

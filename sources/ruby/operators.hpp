@@ -29,6 +29,8 @@ Expr symbol(Builder& builder, std::string_view name);
 Expr arithmetic(Builder& builder, std::string_view symbol, const Expr& a, const Expr& b);
 Expr number_method(Builder& builder, const Expr& number, std::string_view name, const std::vector<Expr>& given);
 Expr math_function(Builder& builder, std::string_view name, const std::vector<Expr>& given);
+// The least significant first.
+Walk digits(Builder& builder, Node where, const Expr& number);
 // Integers add exactly, and floats with Kahan and Babuska's compensation.
 Expr sum(Builder& builder, Node where, const Walk& items, const Expr& start);
 

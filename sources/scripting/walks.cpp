@@ -188,6 +188,19 @@ Expr Loops::repeated(const Expr& sequence, const Expr& times) const {
                      [&](const Expr& so_far, const Expr&) { return concatenated(so_far, sequence); }));
 }
 
+Expr Loops::greatest_common_divisor(const Expr& a, const Expr& b) const {
+  if (!is_plain(a, Sort::Int) || !is_plain(b, Sort::Int)) unsuited("gcd", {a, b});
+  const Var kept = variable("dividend", make(Op::Abs, {a})), divisor = variable("divisor", make(Op::Abs, {b}));
+  while_loop(
+      builder_, [&] { return !is_zero(builder_.read(divisor)); },
+      [&](Exits) {
+        const Expr next = builder_.read(divisor);
+        builder_.assign(divisor, make(Op::FloorModulo, {builder_.read(kept), next}));
+        builder_.assign(kept, next);
+      });
+  return builder_.read(kept);
+}
+
 Walk Loops::pieces(const Expr& text, const Expr& separator) const {
   return [*this, text, separator](const Visit& visit) {
     const Var start = variable("start", integer(0));

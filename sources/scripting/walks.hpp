@@ -45,6 +45,8 @@ class Loops {
   // The pieces of `text` between the occurrences of `separator`, which is not empty.
   Walk pieces(const Expr& text, const Expr& separator) const;
 
+  Expr greatest_common_divisor(const Expr& a, const Expr& b) const;
+
   // A variable that holds `start`.
   Var variable(std::string_view name, const Expr& start) const;
 
