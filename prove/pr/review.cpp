@@ -98,7 +98,6 @@ void add_gained_effects(Outcome& outcome, const Tree& base, const Tree& head, co
   } catch (const Error& error) {
     check.reason = check.reason.value_or("") + "\nIts effects were not compared: " + error.what();
   }
-  name_the_sides(check, base, head);
 }
 
 void decide(Outcome& outcome, WaiverBook& waivers) {
