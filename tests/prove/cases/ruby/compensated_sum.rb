@@ -1,9 +1,9 @@
-# expect: differ --types Float,Float,Float --min 0 --max 2000
+# expect: differ --types Float --min 0 --max 10
 
-def before(first, second, third)
-  first + second + third
+def before(first)
+  first + 0.1 + 0.2
 end
 
-def after(first, second, third)
-  [first, second, third].sum
+def after(first)
+  [first, 0.1, 0.2].sum
 end
