@@ -3,6 +3,7 @@
 
 import argparse
 import ast
+import math
 import re
 import shlex
 import statistics
@@ -59,13 +60,12 @@ def is_loop_free(path: Path) -> bool:
 
 
 def crosshair_seconds(command: str, path: Path) -> float:
+    """NaN if CrossHair gives no answer, as for a type that it lacks."""
     began = time.perf_counter()
     done = subprocess.run([*shlex.split(command), "diffbehavior", f"{path.stem}.before", f"{path.stem}.after"],
                           cwd=path.parent, env={**ENVIRONMENT, "PYTHONDONTWRITEBYTECODE": "1"}, capture_output=True,
                           text=True, check=False)
-    if done.returncode not in (0, 1) or not done.stdout:
-        raise SystemExit(f"CrossHair failed on {path}:\n{done.stderr}")
-    return time.perf_counter() - began
+    return time.perf_counter() - began if done.returncode in (0, 1) and done.stdout else math.nan
 
 
 def spread(times: Sequence[float]) -> list[str]:
@@ -107,9 +107,11 @@ def main() -> None:
                 if given.crosshair:
                     theirs.append(min(crosshair_seconds(given.crosshair, case[0]) for _ in range(given.runs)))
         row("loop-free Python", *spread(ours))
-        if theirs:
-            row("the same, CrossHair", *spread(theirs))
-            ratios = [other / own for own, other in zip(ours, theirs)]
+        if given.crosshair:
+            ratios = [other / own for own, other in zip(ours, theirs) if not math.isnan(other)]
+            if not ratios:
+                raise SystemExit(f"{given.crosshair} answered for no pair")
+            row("those that CrossHair answers, by CrossHair", *spread([t for t in theirs if not math.isnan(t)]))
             print(f"\nCrossHair takes {statistics.median(ratios):.1f} times as long on the median pair.")
         print(f"\nPython starts in {measure(['python3', '-c', ''], scratch, runs=5).seconds:.3f} s.")
         print(f"A `pr` of {CHANGED} functions in 10 files takes {pull_request(scratch, given.runs):.2f} s.")

@@ -57,7 +57,8 @@ long double Sampler::number(bool small, bool is_whole, const smt::Range& range) 
   };
   // In a narrow range, most other draws would be round numbers, on which floats are exact.
   if (!small && !is_whole && range.high - range.low < 1e6 && random_.chance(40)) {
-    return range.low + (range.high - range.low) * random_.fraction();
+    const double coarse = random_.fraction();
+    return range.low + (range.high - range.low) * (coarse + random_.fraction() * 0x1p-32);
   }
   const size_t kind = small ? random_.below(4) : 3 + random_.below(12);
   const long double sign = range.low < 0 && random_.chance(25) ? -1 : 1;

@@ -128,9 +128,8 @@ Class read_class(Sources& sources, Node definition, int depth) {
   } else if (built_in_errors().contains(base) || !made.parent.empty()) {
     made.is = Is::Error;
     made.parent = base;
-  } else if (!bases.empty()) {
-    unsupported(definition);
   }
+  if (made.is == Is::Namespace && !bases.empty()) unsupported(definition);
   read_fields(made);
   if (made.is == Is::Enum) read_members(sources, made, base);
   if (made.is == Is::Dataclass) read_dataclass(made);

@@ -162,7 +162,7 @@ bool is_internal(const Expr& value, std::string_view what) {
   return value.type().name == "(" + std::string(what) + ")";
 }
 
-const Expr& outward(const Expr& value) {
+Expr outward(const Expr& value) {
   holds(value.type(), [](const Type& type) {
     if (is_internal_type(type)) unsupported({}, "this use of a " + type.name.substr(1, type.name.size() - 2));
     return false;

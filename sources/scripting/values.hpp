@@ -52,7 +52,7 @@ Expr percent_formatted(Builder& builder, const Expr& pattern, const std::vector<
 Expr internal(std::string_view what, std::vector<Expr> parts);
 bool is_internal(const Expr& value, std::string_view what);
 // The value, unless it holds an internal one.
-const Expr& outward(const Expr& value);
+Expr outward(const Expr& value);
 Expr part(const Expr& record, size_t position);
 std::vector<Expr> parts_of(const Expr& record);
 
