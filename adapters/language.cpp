@@ -99,8 +99,8 @@ const Language& language_of(const Program& program) {
          suggestion(program.language, known));
   }
   if (!found) {
-    fail("{}: cannot tell the language of {}; add `language:` ({}), or make it a `server:`", program.place,
-         program.description(), joined(known, ", "));
+    fail("{}: cannot tell the language of {}; name a file, or in the YAML add `language:` ({}) or make it a `server:`",
+         program.place, program.description(), joined(known, ", "));
   }
   return *found;
 }

@@ -15,6 +15,7 @@
 #include "record/runtimes.hpp"
 #include "record/templates.hpp"
 #include "reports/gap_lines.hpp"
+#include "sources/grammar.hpp"
 
 namespace understudy {
 namespace {
@@ -36,7 +37,9 @@ Program legacy_of(const Project& project, const DiscoverOptions& options) {
   Program legacy{.root = project.root_of(project.boundary)};
   legacy.require_instead(options.require);
   // A bare name is an installed module, in the language of the driver's interpreter.
-  const auto is_module = [](const fs::path& word) { return !word.has_parent_path() && !word.has_extension(); };
+  const auto is_module = [](const fs::path& word) {
+    return !word.has_parent_path() && !grammar_of(word) && word.extension() != ".jar";
+  };
   const std::string interpreter = unversioned(options.driver[0]);
   const bool has_shim = interpreter == "python" || interpreter == "ruby" || interpreter == "node";
   if (has_shim && std::ranges::any_of(legacy.words, is_module)) legacy.language = interpreter;

@@ -75,6 +75,8 @@ class Exploration {
     Inventor inventor(head_, ground, dictionary_, options_.seed);
     Guide guide(inventor, true);
     for (size_t i = 0; i < coverages.size(); ++i) guide.learn(ground.seeds[i], coverages[i]);
+    size_t marathon_bytes = 0;
+    std::vector<Example> marathons = run_marathons(inventor, bytes / 8, marathon_bytes);
     // The first rounds are small, so that an input that takes too long holds few others up.
     for (size_t at_once = 16; !guide.settled(effort.least_calls);
          at_once = std::min(2 * at_once, effort.calls_at_once)) {
@@ -85,7 +87,8 @@ class Exploration {
       std::vector<Example> probes = guide.propose(at_once);
 
       std::vector<Run> runs = run_all(probes, sessions_, translator_, true);
-      if (!runs.empty() && std::ranges::all_of(runs, [](const Run& run) { return run.seen.empty(); })) break;
+      const bool none_ran = !runs.empty() && std::ranges::all_of(runs, [](const Run& run) { return run.seen.empty(); });
+      if (none_ran && Clock::now() <= sessions_[0]->deadline) break;  // the legacy has failed too often
       size_t excesses = 0;
       for (size_t i = 0; i < probes.size(); ++i) {
         calls += runs[i].seen.size();
@@ -99,7 +102,10 @@ class Exploration {
       }
       if (excesses * 8 > probes.size()) inventor.mutator.rein_in();
     }
-    return guide.select({bytes, effort.most_examples});
+    Selection selection = guide.select({bytes - std::min(bytes, marathon_bytes), effort.most_examples});
+    selection.bytes += marathon_bytes;
+    std::ranges::move(marathons, std::back_inserter(selection.examples));
+    return selection;
   }
 
   void set_deadline(Clock::time_point deadline) {
@@ -121,6 +127,23 @@ class Exploration {
   std::vector<std::string> cut_short;
 
  private:
+  std::vector<Example> run_marathons(Inventor& inventor, size_t room, size_t& bytes) {
+    std::vector<Example> traces = inventor.marathons();
+    std::erase_if(traces, [&](Example& trace) { return !inventor.admit(trace); });
+    std::vector<Run> runs = run_all(traces, sessions_, translator_, true);
+    std::vector<Example> kept;
+    for (size_t i = 0; i < traces.size(); ++i) {
+      const size_t length = traces[i].steps.size();
+      if (adopt_invented(traces[i], runs[i], accidents_) || traces[i].steps.size() < length) continue;
+      std::string line;
+      write_example(line, traces[i]);
+      if (bytes + line.size() > room || find(traces[i].steps[length / 2].seen, "error")) continue;
+      bytes += line.size();
+      kept.push_back(std::move(traces[i]));
+    }
+    return kept;
+  }
+
   struct Finding {
     Unusable unusable;
     std::string input;  // the shortest
@@ -198,8 +221,7 @@ Explored explore(std::vector<Ground> grounds, const Host& legacy, const Head& he
   intake.flush();
   exploration->list_findings();
   for (const std::string& name : exploration->cut_short)
-    gaps.add({"explore_time", name, "", "time ran out while exploring still found new behaviour",
-              "give --explore more seconds"});
+    gaps.add({"explore_time", name, "", "time ran out before exploring was done", "give --explore more seconds"});
   explored.calls = exploration->calls;
   return explored;
 }

@@ -145,7 +145,12 @@ Note gap_note(const Gap& gap) {
 
 Section gaps(const Report& report, size_t limit) {
   Section section{Topic::Gaps, "Gaps in the evidence", "gap"};
-  for (const Gap& gap : report.gaps) add(section, limit, [&] { return gap_note(gap); });
+  // There may be hundreds of unreached lines, which must not crowd out the rest.
+  for (const bool unreached : {false, true}) {
+    for (const Gap& gap : report.gaps) {
+      if ((gap.kind == "unreached") == unreached) add(section, limit, [&] { return gap_note(gap); });
+    }
+  }
   return section;
 }
 

@@ -31,9 +31,8 @@ Shard Shard::of(const Check& check) {
 
 std::string Shard::text() const { return fmt::format("{}/{}", index, count); }
 
-void Shard::mark(Report& report) const {
-  if (!*this) return;
-  for (Check& check : report.checks) set(check.scope, "shard", text());
+void Shard::mark(Report& report, const std::string& source) const {
+  for (Check& check : report.checks) check.scope.insert(check.scope.end(), {{"shard", text()}, {"source", source}});
 }
 
 void leave_to_other_shards(Check& check) {

@@ -142,12 +142,19 @@ void Ledger::enter_unjudged(const Route& route, const Run& run) {
 
 Ledger::Standing Ledger::enter(const Trial& trial) {
   Standing standing = Standing::Excluded;
+  std::string first_open;
   std::string input;
   for (size_t i = 0; i < trial.example.steps.size(); ++i) {
     const Call& call = trial.example.steps[i].call;
     const Route& route = translator_.route(call);
+    // Without `reads`, so that a waiver still knows the call after the clock has moved on.
+    write_identity(input, call, write_json);
     if (standing == Standing::Differs) {
-      exclude(route, "not judged, since an earlier call of its trace differs");
+      // The rest may only follow from the first; but its like must be entered, or approving it would uncover the next.
+      const bool differs = i < trial.outcomes.size() && !trial.outcomes[i].mismatches.empty();
+      differs&& difference_id(route, trial.outcomes[i].mismatches) == first_open
+          ? void(enter_difference(trial, i, input))
+          : exclude(route, "not judged, since an earlier call of its trace differs");
       continue;
     }
     if (i >= trial.outcomes.size()) {
@@ -155,11 +162,10 @@ Ledger::Standing Ledger::enter(const Trial& trial) {
       standing = Standing::NotRun;
       continue;
     }
-    // Without `reads`, so that a waiver still knows the call after the clock has moved on.
-    write_identity(input, call, write_json);
     const Outcome& outcome = trial.outcomes[i];
     if (!outcome.mismatches.empty()) {
       standing = enter_difference(trial, i, input) ? Standing::Waived : Standing::Differs;
+      if (i + 1 < trial.example.steps.size()) first_open = difference_id(route, outcome.mismatches);
     } else if (!outcome.matches()) {
       exclude(route, outcome.unpromised ? kUnpromised
                      : outcome.opaque   ? "the legacy's result holds an opaque value, which equals nothing"

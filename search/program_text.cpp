@@ -4,12 +4,14 @@
 #include <cmath>
 
 #include "bundles/error.hpp"
+#include "bundles/hash.hpp"
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
 #include "bundles/text.hpp"
 #include "search/guide/features.hpp"
 #include "search/invent/shape.hpp"
 #include "search/survey.hpp"
+#include "sources/grammar.hpp"
 #include "sources/raising.hpp"
 #include "sources/syntax.hpp"
 
@@ -79,6 +81,13 @@ std::vector<fs::path> files_of(const Host& host, Session& session) {
     if (files.size() < kMostFiles && std::ranges::count(files, path) == 0) files.push_back(path);
   }
   return files;
+}
+
+std::string source_hash(const Host& host) {
+  uint64_t hash = 0;
+  for (const fs::path& file : files_of(host, *host.open({Inputs::Real, true})))
+    hash += grammar_of(file) ? hash_of(read_file(file)) : 0;
+  return to_hex(hash);
 }
 
 Accidents::Accidents(const std::vector<fs::path>& files, const Program& program)

@@ -15,6 +15,9 @@ namespace understudy {
 // The files that it loaded; or for a command, those that its words name.
 std::vector<fs::path> files_of(const Host& host, Session& session);
 
+// Of those that are source code. Executables are left out, since two builds of one source may differ.
+std::string source_hash(const Host& host);
+
 // Tells a legacy's accidents from its behaviour. An error is an accident if its source does not raise it and the tests
 // never saw it; a correct replacement need not share it.
 class Accidents {

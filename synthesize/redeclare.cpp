@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "bundles/bundle.hpp"
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
+#include "bundles/requirements.hpp"
 
 namespace understudy {
 namespace {
@@ -108,6 +110,7 @@ void revise_examples(ExampleSet& examples, Head& head, const std::vector<Rule>& 
                "calls were recorded, but boundary.yml no longer lists this operation; a trace ends before it"});
       example.steps.erase(cut, example.steps.end());
     }
+    if (example.from == kExplored) keep_within_requirements(example, head.declared.contracts);
     for (Step& step : example.steps) {
       std::erase_if(step.noise,
                     [&](const std::string& path) { return provides_for(new_rules, step.call.name(), path); });

@@ -2,6 +2,7 @@
 
 #include "bundles/bundle.hpp"
 #include "bundles/error.hpp"
+#include "bundles/json.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "reports/gap_lines.hpp"
@@ -51,12 +52,15 @@ void add_conclusions(Head& head) {
 std::string synthesize(const Project& project, const StaticOptions& options) {
   ExampleSet examples;
   Head head = options.only ? static_head(project, options) : load_corpus(project.corpus, examples, nullptr);
+  const auto contracts = [&] { return to_json(to_record({.contracts = head.declared.contracts})); };
+  const std::string recorded_contracts = contracts();
   const std::vector<Rule> new_rules =
       fs::exists(project.boundary) ? redeclare(head, load_boundary(project)) : std::vector<Rule>();
   examples.sort();
   const size_t loaded = examples.size();
   const Census census = take_census(examples, head, project);
-  const bool revised = !census.describe(head.subjects) || (census.saw_noise && !new_rules.empty());
+  const bool revised =
+      !census.describe(head.subjects) || (census.saw_noise && !new_rules.empty()) || contracts() != recorded_contracts;
   if (revised) revise_examples(examples, head, new_rules);
   examples.resolve_conflicts(head.gaps);
   const std::string read = add_static_evidence(head, examples, project, options);

@@ -130,7 +130,8 @@ Report merge_reports(std::vector<std::pair<std::string, Report>> reports) {
     return each.second.checks.empty() ? 0 : Shard::of(each.second.checks[0]).index;
   });
   Report whole;
-  std::map<std::string, ShardCount> shards;  // by runner
+  std::optional<std::pair<Value, std::string>> first_source;  // with its file
+  std::map<std::string, ShardCount> shards;                   // by runner
   std::map<std::pair<std::string, std::string>, std::pair<size_t, bool>>
       places;  // by name and runner: where, and if sharded
   for (auto& [file, report] : reports) {
@@ -139,6 +140,12 @@ Report merge_reports(std::vector<std::pair<std::string, Report>> reports) {
     for (Check& check : report.checks) {
       const Shard shard = Shard::of(check);
       take(check.scope, "shard");
+      if (const std::optional<Value> source = shard ? take(check.scope, "source") : std::nullopt) {
+        if (!first_source) first_source.emplace(*source, file);
+        if (first_source->first != *source)
+          fail("the replacement's source differs between {} and {}, so they cannot be merged", first_source->second,
+               file);
+      }
       if (shard) own[check.runner] = shard;
       if (check.name == check.runner && is_left_to_other_shards(check)) continue;
       const auto [place, is_new] = places.try_emplace({check.name, check.runner}, whole.checks.size(), shard.count > 0);

@@ -139,7 +139,7 @@ Report verify(const Project& project, const VerifyOptions& options) {
   std::ranges::move(notes.gaps, std::back_inserter(report.gaps));
   std::ranges::move(notes.assumptions, std::back_inserter(report.assumptions));
   report.replay = share;
-  shard.mark(report);
+  if (shard) shard.mark(report, source_hash(run.host));
   if (invents) report.seed = options.run.seed;
   return report;
 }

@@ -182,7 +182,7 @@ Report exhaust(const Project& project, const RunOptions& run_options, const Exha
   std::erase_if(checks, [](const Check& check) { return check.skipped && check.name.ends_with(kNew); });
   if (!shard) drop_quiet_constructors(checks);
   Report report = run.report(std::move(checks));
-  shard.mark(report);
+  if (shard) shard.mark(report, source_hash(run.host));
   return report;
 }
 

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "bundles/bundle.hpp"
-#include "bundles/error.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
@@ -64,20 +63,6 @@ std::vector<std::u32string> with_characters(const std::u32string& text, const Di
 
 }  // namespace
 
-bool meets_requirements(const Call& call, const std::vector<Contract>& contracts) try {
-  for (const Contract& contract : contracts) {
-    if (contract.requirements.empty() || !applies_to(contract.op, call.name())) continue;
-    const Value args = call.args;
-    const Value kwargs = call.kwargs;
-    for (const Expression& requirement : contract.requirements) {
-      if (!requirement.holds({{"args", &args}, {"kwargs", &kwargs}})) return false;
-    }
-  }
-  return true;
-} catch (const Error&) {
-  return false;
-}
-
 Measure measure(const Example& example) {
   thread_local std::string text;
   text.clear();
@@ -119,9 +104,7 @@ Inventor::Inventor(const Head& head, const Ground& ground, const Dictionary& dic
 void Inventor::give_clock() { clock_ = clock_.value_or(kSomeTime); }
 
 bool Inventor::admit(Example& example) const {
-  if (head_.declared.contracts.empty()) return !example.steps.empty();
-  const auto admitted = [&](const Step& step) { return meets_requirements(step.call, head_.declared.contracts); };
-  example.steps.erase(std::ranges::find_if_not(example.steps, admitted), example.steps.end());
+  keep_within_requirements(example, head_.declared.contracts);
   return !example.steps.empty();
 }
 

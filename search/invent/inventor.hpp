@@ -6,13 +6,11 @@
 #include <vector>
 
 #include "bundles/head.hpp"
+#include "bundles/requirements.hpp"
 #include "search/invent/grounds.hpp"
 #include "search/invent/mutator.hpp"
 
 namespace understudy {
-
-// Whether a call meets its operation's `requires`. One on which that cannot be evaluated does not.
-bool meets_requirements(const Call& call, const std::vector<Contract>& contracts);
 
 // The length of an example's inputs as text, and their hash.
 struct Measure {
@@ -32,6 +30,8 @@ class Inventor {
   Example vary(const Example& parent, const Example& other, size_t focus);
   // The calls that differ from a stateless one in one telling character or constant; at most `limit`, at random.
   std::vector<Example> neighbours(const Example& example, size_t limit);
+  // For each of a few operations, a trace that calls it some hundreds of times, to run a counter over.
+  std::vector<Example> marathons();
   // Simpler ones, the simplest first.
   std::vector<Example> smaller(const Example& example) const;
 

@@ -11,6 +11,8 @@ namespace understudy {
 namespace {
 
 constexpr size_t kLongestWalk = 120;
+constexpr size_t kMarathon = 260;  // past what a byte counts
+constexpr size_t kMostMarathons = 5;
 
 bool is_leaf(const Value& value) {
   return number_in(value) || (value.is(Kind::String) && value.string().size() < 100) || value.is(Tag::Symbol);
@@ -120,6 +122,8 @@ class TraceWalk {
       favoured.insert(favoured.end(), usual + own, &calls);
     }
     if (all.empty()) return;
+    // State that a replacement keeps on the class by mistake shows only with two objects alive.
+    const size_t twin_at = to_the_end && random_.chance(10) ? trace_.steps.size() + random_.below(8) : SIZE_MAX;
     if (mix == 2) {
       const std::array few = {random_.pick(favoured), random_.pick(favoured), random_.pick(favoured),
                               random_.pick(favoured)};
@@ -127,6 +131,7 @@ class TraceWalk {
     }
     const size_t repeating = random_.pick(std::array<size_t, 3>{5, 15, 35});
     for (size_t tries = 0; trace_.steps.size() < length && tries < 2 * length; ++tries) {
+      if (trace_.steps.size() >= twin_at && objects_.size() == 1) add_twin();
       const std::vector<const Call*>& calls = *random_.pick(favoured.empty() || random_.chance(3) ? all : favoured);
       if (!add(*random_.pick(calls)) || !random_.chance(repeating)) continue;
       const bool same = random_.chance(60);
@@ -251,6 +256,18 @@ class TraceWalk {
     return found.empty() ? std::nullopt : std::optional(random_.pick(found));
   }
 
+  void add_twin() {
+    Call call = trace_.steps[0].call;
+    if (call.op != kNew || !call.binds.empty()) return;
+    for (const Step& step : trace_.steps) {
+      call.on = std::max(*call.on, step.call.on.value_or(0) + 1);
+      for (const Value& number : step.call.binds) call.on = std::max(*call.on, number.integer() + 1);
+    }
+    if (random_.chance(30)) inventor_.vary_arguments(call, call);
+    inventor_.finish_call(call);
+    resume(std::move(call));
+  }
+
   // False if the trace lacks an object that such a call needs.
   bool add(const Call& like) {
     Call call = like;
@@ -298,6 +315,26 @@ class TraceWalk {
   std::vector<double> settings_, times_;
   double tick_;  // microseconds in the unit of `times_`
 };
+
+std::vector<Example> Inventor::marathons() {
+  std::vector<Example> all;
+  for (const auto& [name, calls] : calls_) {
+    if (!ground_.traces || calls[0]->op == kNew || all.size() == kMostMarathons) continue;
+    // It goes on from where a test made that call, so that the call is likely to succeed.
+    const auto is_it = [wanted = calls[0]](const Step& step) { return &step.call == wanted; };
+    const Example& seed = *std::ranges::find_if(
+        ground_.seeds, [&](const Example& each) { return std::ranges::any_of(each.steps, is_it); });
+    const size_t count = std::ranges::find_if(seed.steps, is_it) - seed.steps.begin() + 1;
+    if (count > kLongestWalk / 2 || !calls[0]->binds.empty()) continue;
+    Example& trace = all.emplace_back(inputs_of(seed));
+    trace.steps.resize(count);
+    TraceWalk walk(*this, trace);
+    for (size_t i = 0; i < count; ++i) walk.follow(trace.steps[i].call, seed.steps[i].seen);
+    trace.steps.resize(count + kMarathon, Step{*calls[0]});
+    walk.extend(0, true);
+  }
+  return all;
+}
 
 Example Inventor::vary_trace(const Example& parent, size_t focus) {
   Example trace = inputs_of(parent);

@@ -144,3 +144,38 @@ def test_a_secret_in_the_source_is_not_tried(project):
 def test_what_no_example_reaches_is_a_gap_with_its_line(project):
     project.freeze_python(TARIFF, "fee(100, False)")
     assert [gap["at"] for gap in gaps(project, "unreached")] == ["legacy.py:3"]
+
+
+COUNTER = """
+    class Counter:
+        def __init__(self):
+            self.count = 0
+
+        def bump(self):
+            self.count += 1
+            return self.count
+"""
+
+
+@pytest.mark.parametrize("old, new", [("self.count", "Counter.count"), ("+= 1", "+= self.count < 255")])
+def test_state_that_is_shared_or_runs_over(project, old, new):
+    project.freeze_python(COUNTER, "Counter().bump()", "subjects: {Counter: {target: Counter}}", explore=1)
+    project.write("broken.py", COUNTER.replace(old, new))
+    project.verify("--require", "broken.py", "--runners", "replay", status=1)
+
+
+def test_one_approval_covers_every_call_of_a_trace_that_differs_alike(project):
+    project.freeze_python(COUNTER, "c = Counter()\nc.bump()\nc.bump()", "subjects: {Counter: {target: Counter}}")
+    project.write("new.py", COUNTER.replace("return self.count", "return -self.count"))
+    [difference] = project.verify("--require", "new.py", status=1)["checks"][0]["differences"]
+    project.run("approve", difference["id"], "--reason", "Counts down", "--approved-by", "Finance")
+    project.verify("--require", "new.py")
+
+
+def test_a_later_requires_drops_the_explored_inputs_outside_it(project):
+    project.freeze_python("def f(n):\n    return n", "f(3)", explore=1)
+    project.write("new.py", "def f(n):\n    return abs(n)")
+    project.verify("--require", "new.py", status=1)
+    project.boundary(project.read(".understudy/boundary.yml") + "\ncontracts: {Lib.f: {requires: ['args[0] >= 0']}}")
+    project.run("synthesize")
+    project.verify("--require", "new.py")

@@ -76,6 +76,10 @@ def test_a_shard_passes_without_the_examples_of_the_others_and_a_missing_one_is_
     assert "shard 2/3" in shop.run("report", names[0], names[2], status=3).stdout
     assert "both shard 1/3" in shop.run("report", names[0], *names, status=2).stderr
 
+    shop.write("legacy.py", LEGACY + "\n    CHANGED = True")
+    shop.run("verify", "--require", "legacy.py", "--runners", "replay", "--shard", "2/3", "--report", "json=late.json")
+    assert "source differs" in shop.run("report", names[0], "late.json", names[2], status=2).stderr
+
     shop.freeze_python(LEGACY, "fee(1)", BOUNDARY)
     shop.run("verify", "--require", "legacy.py", "--shard", "2/3", "--report", "json=other.json", status=3)
     assert "different bundles" in shop.run("report", names[0], "other.json", status=2).stderr
