@@ -7,6 +7,7 @@
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "search/comparison_run.hpp"
+#include "sources/ir/runnable.hpp"
 
 namespace understudy::f4 {
 namespace {
@@ -32,6 +33,20 @@ void add_externals(std::vector<External>& externals, const Half& half) {
     if (external == externals.end()) external = externals.insert(external, {callee.target});
     add_once(external->operations, callee.operation);
   }
+}
+
+std::map<fs::path, std::string> runnable_copies(const std::vector<const Pair*>& pairs, Role role) {
+  std::map<fs::path, std::string> copies;
+  for (const Pair* pair : pairs) {
+    const Half& half = pair->halves[role];
+    std::vector<ir::Callee> callees;
+    for (const auto& each : half.callees()) callees.push_back(each.first);
+    const std::string additions = runnable_additions(*half.front_end, half.definition, callees);
+    if (additions.empty()) continue;
+    std::string& copy = copies[fs::canonical(half.file)];
+    copy += (copy.empty() ? read_file(half.file) + "\n;" : "") + additions;
+  }
+  return copies;
 }
 
 }  // namespace
@@ -60,7 +75,11 @@ void Rig::start(Role role) {
                 Seconds(std::min(options_.timeout, kPatience[role]))};
 
   side.host.emplace(with_options(std::move(launch), options_));
-  side.session = side.host->open(Inputs::Invented);
+  const std::map<fs::path, std::string> copies = runnable_copies(pairs_, role);
+  Opening opening(Inputs::Invented, !copies.empty());
+  opening.probed = !copies.empty();
+  if (opening.probed) side.host->set_probed(copies);
+  side.session = side.host->open(opening);
   side.session->impatient = true;
   side.head.language = side.session->greeting.language;
   side.head.runtime = side.session->greeting.runtime;

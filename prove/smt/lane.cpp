@@ -71,7 +71,7 @@ z3::solver loaded(z3::context& context, Encoder& encoder, const Terms& facts, En
 void prepare_lanes() { unused_context(); }
 
 std::string_view encoding_name(Encoding encoding) {
-  return encoding == Encoding::Bits ? "bit-vectors" : encoding == Encoding::Mixed ? "integers and floats" : "integers";
+  return encoding == Encoding::Bits ? "bit-vectors" : encoding == Encoding::Mixed ? "mixed" : "integers";
 }
 
 Answer attempt(const Query& query, Encoding encoding) {

@@ -23,11 +23,11 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-// Most queries are answered within this, and a second process would only slow the first.
-constexpr auto kHeadStart = 60ms;
+// When each encoding starts. Most queries are answered before the second would, and a third has no core of its own.
+constexpr std::array kStarts = {0ms, 80ms, 1200ms};
 // How long an exact encoding gets to overturn a doubtful model that would do.
 constexpr auto kGrace = 150ms;
-constexpr size_t kLanesAtOnce = 2;
+
 constexpr rlim_t kMemory = rlim_t{3} << 30;
 
 // A forked process that computes one text. Z3 runs only in these, so its locks are never held at a fork.
@@ -109,8 +109,10 @@ std::vector<Encoding> encodings_for(const Terms& facts) {
   }
   std::vector<Encoding> encodings = {Encoding::Integers, Encoding::Bits};
   if (has_bits && is_bounded && !has_strings && !has_floats) std::swap(encodings[0], encodings[1]);
-  if (has_strings || (has_floats && !is_bounded))
-    encodings.insert(encodings.begin() + (has_strings ? 1 : 2), Encoding::Mixed);
+  // Z3's general solver has a way with remainders and products that its core lacks.
+  const bool suits_bits = !has_strings && (has_floats || has_bits || is_bounded);
+  if (has_strings || !is_bounded || !(has_floats || has_bits))
+    encodings.insert(encodings.begin() + (suits_bits ? 2 : 1), Encoding::Mixed);
   return encodings;
 }
 
@@ -119,18 +121,19 @@ std::vector<Encoding> encodings_for(const Terms& facts) {
 Answer solve(const Query& query, Deadline deadline) {
   if (all_of(query.facts).is_false()) return {Answer::Kind::Unsatisfiable};
   const std::vector<Encoding> encodings = encodings_for(query.facts);
-  const Deadline second_start = Clock::now() + kHeadStart;
+  const Deadline start = Clock::now();
   std::list<Worker> running;
   Answer best;
   for (size_t started = 0; Clock::now() < deadline && (started < encodings.size() || !running.empty());) {
-    const bool may_start = started < encodings.size() && running.size() < kLanesAtOnce;
-    if (may_start && (running.empty() || Clock::now() >= second_start)) {
+    const bool may_start = started < encodings.size();
+    const Deadline next_start = may_start ? start + kStarts[running.size()] : deadline;
+    if (may_start && Clock::now() >= next_start) {
       running.emplace_back([&, encoding = encodings[started++]] { return packed(attempt(query, encoding)); });
       continue;
     }
     std::vector<pollfd> waiting;
     for (const Worker& worker : running) waiting.push_back({worker.descriptor(), POLLIN, 0});
-    const auto left = (may_start ? std::min(deadline, second_start) : deadline) - Clock::now();
+    const auto left = std::min(deadline, next_start) - Clock::now();
     poll(waiting.data(), waiting.size(), std::clamp<int64_t>(left / 1ms + 1, 0, 60'000));
     const auto ready = std::ranges::find_if(waiting, [](const pollfd& each) { return each.revents != 0; });
     if (ready == waiting.end()) continue;

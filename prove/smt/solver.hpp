@@ -33,7 +33,7 @@ struct Answer {
   Kind kind = Kind::Unknown;
   Assignment model;
   std::vector<bool> held;  // for each that is watched
-  std::string encoding;    // "integers" or "bit-vectors"; empty if no solver was needed
+  std::string encoding;    // "integers", "mixed" or "bit-vectors"; empty if no solver was needed
 
   bool is(Kind wanted) const { return kind == wanted; }
 };
