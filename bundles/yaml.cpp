@@ -1,10 +1,12 @@
 #include "bundles/yaml.hpp"
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
@@ -47,6 +49,35 @@ void reject_no_break_space(std::string_view text, const std::string& file) {
     fail("{}:{}:{}: {}", file, std::ranges::count(before, '\n') + 1, at - before.rfind('\n'), kNotASpace);
   }
 }
+
+// At a comma outside any bracket, yaml-cpp starts one empty document after another, until memory runs out.
+class StrayCommaCheck final : public YAML::EventHandler {
+ public:
+  static void run(std::string_view text) {
+    std::istringstream stream{std::string(text)};
+    StrayCommaCheck check;
+    for (YAML::Parser parser(stream); parser.HandleNextDocument(check);) {
+    }
+  }
+
+ private:
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+
+  void OnDocumentStart(Mark mark) override {
+    if (std::exchange(start_, mark.pos) == mark.pos) throw YAML::ParserException(mark, "a stray comma");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, YAML::anchor_t) override {}
+  void OnAlias(Mark, YAML::anchor_t) override {}
+  void OnScalar(Mark, Text, YAML::anchor_t, Text) override {}
+  void OnSequenceStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, YAML::anchor_t, YAML::EmitterStyle::value) override {}
+  void OnMapEnd() override {}
+
+  int start_ = -1;
+};
 
 bool is_scalar(const Value& value) { return !value.is(Kind::List) && !value.is(Kind::Record); }
 
@@ -127,6 +158,7 @@ YamlNode YamlNode::parse(std::string_view text, const std::string& file) {
     fail("{}:1: its lines end with CR alone; save it with LF or CRLF line ends", file);
   YamlConverter converter(file, 2 * text.size() + kAliasAllowance);
   try {
+    StrayCommaCheck::run(text);
     std::vector<YAML::Node> documents = YAML::LoadAll(std::string(text));
     while (!documents.empty() && documents.back().IsNull()) documents.pop_back();
     if (documents.size() > 1) fail("{}: a second document starts here; keep one", converter.place(documents[1].Mark()));

@@ -173,8 +173,9 @@ RECORD = ["record", "--inputs", "inputs.jsonl"]
     ("inputs.jsonl", '{"op": "double", "args": ' + "[" * 1_000_000, RECORD, "nested more than 1000"),
     (".understudy/boundary.yml", "legacy: " + "[" * 1_000_000, RECORD, "nested more than 400"),
     (".understudy/boundary.yml", "legacy: &a [*a]", RECORD, "nested more than 400"),
+    (".understudy/boundary.yml", "{legacy: {}},", RECORD, "1:13: not valid YAML: a stray comma"),
     (".understudy/boundary.yml", ALIASES, RECORD, "aliases make"),
-], ids=range(7))
+], ids=range(8))
 def test_input_past_a_limit_is_refused_within_little_memory(frozen, name, text, words, message):
     with open(frozen.root / name, "w") as file:
         file.truncate(2**32) if text is None else file.write(text)
