@@ -64,6 +64,9 @@ void Rig::start(Role role) {
     add_once(program.words, half.file.lexically_proximate(program.root).string());
     add_operation(side.head, pair->subject, half.definition.target, half.definition.operation);
     add_externals(side.head.declared.externals, half);
+    // A module that only the other side calls may still be imported here, and need not be installed.
+    const Half& other = pair->halves[role == kLegacy ? kReplacement : kLegacy];
+    if (other.front_end == half.front_end) add_externals(side.head.declared.externals, other);
   }
   program.runtime = pairs_[0]->halves[role].configured.runtime;
   program.language = pairs_[0]->halves[role].configured.language;

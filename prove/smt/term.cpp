@@ -54,7 +54,7 @@ Term Pool::intern(Node node) {
     }
   }
   for (const Term operand : node.operands) node.height = std::max(node.height, operand->height + 1);
-  if (node.height > kMaxHeight || current->nodes_.size() > kMaxTerms) throw TooLarge("the formula is too large");
+  if (node.height > kMaxHeight || current->nodes_.size() > kMaxTerms) throw TooLarge("so large a formula");
   node.id = current->nodes_.size();
   return Term(current->by_hash_.emplace(hash, &current->nodes_.emplace_back(std::move(node)))->second);
 }

@@ -55,7 +55,7 @@ void Executor::run(const ir::Block& block) {
   for (const ir::Statement& statement : block) {
     if (path_.guard.is_dead()) return;
     if (++work_ > kMaxWork || (work_ % 1024 == 0 && std::chrono::steady_clock::now() > how_.deadline)) {
-      throw smt::TooLarge("the formula is too large");
+      throw smt::TooLarge("so large a formula");
     }
     run(statement);
   }
