@@ -25,6 +25,9 @@ layer(synthesize PUBLIC reports sources)
 layer(verify PUBLIC search)
 layer(prove PUBLIC search PRIVATE z3::static)
 layer(cli PUBLIC reports PRIVATE CLI11::CLI11)
+# Their time goes to the solver and to the programs that they run, and -O1 builds much sooner.
+target_compile_options(prove PRIVATE $<$<CONFIG:Release>:-O1>)
+target_compile_options(cli PRIVATE $<$<CONFIG:Release>:-O1>)
 
 npm_package(typescript 5.9.3 10e108c9cf7d5f2879053dff18515fb405abf2ccef63eaaf017d9c571687a1d3)
 files_to_embed(shims "${PROJECT_SOURCE_DIR}/adapters/shims")

@@ -88,7 +88,8 @@ std::string checks_text(const Report& report, bool colour) {
     const std::string word =
         paint(fmt::format("{:{}}", standing(*check), standing_width), tint(check->verdict()), colour);
     const std::string phrase = scope_phrase(*check);
- const std::string scope = check->scope.empty() ? "" : paint((phrase.size() > 40 ? "\n          " : "  ") + phrase, kFaint, colour);
+    const std::string scope =
+        check->scope.empty() ? "" : paint((phrase.size() > 40 ? "\n          " : "  ") + phrase, kFaint, colour);
     out += fmt::format("  {}  {:{}}  {:{}}  {}{}\n", word, visible(check->name), name_width, method_phrase(*check),
                        method_width, cases_phrase(*check), scope);
   }

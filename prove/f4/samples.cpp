@@ -67,10 +67,11 @@ long double Sampler::number(bool small, bool is_whole, const smt::Range& range) 
   if (kind < 9) return near(sign * random_.pick(numbers_));
   if (kind == 9) return near(sign * std::ldexp(1.0L, random_.pick(kBorderBits)));
   if (kind == 10 && range.is_bounded()) return near(random_.chance(50) ? range.low : range.high);
-  if (kind == 11 && range.is_bounded()) return range.low + (range.high - range.low) * (random_.fraction() + 0x1p-32 * random_.fraction());
+  if (kind == 11 && range.is_bounded())
+    return range.low + (range.high - range.low) * (random_.fraction() + 0x1p-32 * random_.fraction());
   if (kind == 12) return sign * random_.between(0, 200'000) / 100;
-  return sign *
-         std::ldexp(1 + random_.fraction() + 0x1p-32 * random_.fraction(), static_cast<int>(random_.between(is_whole ? 2 : -8, kind == 13 ? 14 : 66)));
+  return sign * std::ldexp(1 + random_.fraction() + 0x1p-32 * random_.fraction(),
+                           static_cast<int>(random_.between(is_whole ? 2 : -8, kind == 13 ? 14 : 66)));
 }
 
 std::string Sampler::text() {

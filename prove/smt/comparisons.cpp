@@ -56,7 +56,8 @@ Term compared(Op op, Term a, Term b) {
   const bool has_whole = integer_in(a) || integer_in(b);
   std::optional<Bracket> x = exact_bracket(a), y = exact_bracket(b);
   if (!x || !y) {
-    if (const Term split = by_cases(a, b, [&](Term p, Term q) { return compared(op, p, q); }); split.exists()) return split;
+    if (const Term split = by_cases(a, b, [&](Term p, Term q) { return compared(op, p, q); }); split.exists())
+      return split;
   }
   if (!has_whole) return of_floats(op, a, b);
   if (!x || !y) {

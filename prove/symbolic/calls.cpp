@@ -28,7 +28,7 @@ Term mixed(Term trace, const Piece& piece) {
   if (piece.is(ir::Sort::List) && piece.term->range.high > kMaxItemsTraced) {
     throw smt::TooLarge("passing a list of unknown length to an unknown call");
   }
-  const Terms parts = !piece.term.exists()                        ? Terms()
+  const Terms parts = !piece.term.exists()               ? Terms()
                       : piece.term.is(smt::Op::Fraction) ? piece.term->operands
                                                          : Terms{piece.term};
   trace = mixed(trace, label, parts);

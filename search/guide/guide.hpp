@@ -44,7 +44,7 @@ class Guide {
   std::vector<Example> proposed_, to_sweep_;
   size_t proposed_calls_ = 0;
   std::pair<size_t, size_t> neighbours_;  // where they are among the last proposed
-  std::vector<uint64_t> hashes_;  // of `proposed_`
+  std::vector<uint64_t> hashes_;          // of `proposed_`
   // What became of recent inputs, by their hashes; null until, or unless, they are learned.
   std::unordered_map<uint64_t, EntryRef> tried_;
   std::vector<std::pair<BorderSearch, uint64_t>> borders_;  // each with the hash of the probe that it waits for
