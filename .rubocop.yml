@@ -2,7 +2,7 @@ AllCops:
   TargetRubyVersion: 2.5
   NewCops: enable
   SuggestExtensions: false
-  Exclude: ["build*/**/*", "node_modules/**/*", "tests/prove/cases/**/*", "tests/prove/effects/*"]
+  Exclude: ["build*/**/*", "node_modules/**/*", "tests/prove/cases/**/*", "tests/prove/{effects,contracts}/*"]
 
 # The shim handles objects whose methods the program may have overridden or removed. `String === value` and
 # `count == 0` call none of them.

@@ -58,7 +58,8 @@ def test_noise_is_listed_by_path_and_the_rest_still_counts(project):
 
 def test_a_placeholder_rule_keeps_identity(project):
     project.freeze_python(TICKETS, "pair('x'); pair('y')")
-    project.boundary(project.read(".understudy/boundary.yml") + "\ncompare: [{path: 'return.ids[*]', placeholder: true}]")
+    rule = "\ncompare: [{path: 'return.ids[*]', placeholder: true}]"
+    project.boundary(project.read(".understudy/boundary.yml") + rule)
     project.run("synthesize")
     assert gaps(project, "noise") == []
     assert "placeholder" in verify(project, '"t%d"', '"ticket-%d"', status=0)["rules"][0]
@@ -79,8 +80,8 @@ def test_a_later_call_is_passed_the_replacement_s_own_id(project):
                 return key
             def get(self, key):
                 return self._rows[key]
-    """, "s = Store(); a = s.put(1); s.put(2); s.get(a)",
-           "subjects: {Store: {target: Store}}\ncompare: [{op: Store.put, path: return, placeholder: true}]")
+    """, "s = Store(); a = s.put(1); s.put(2); s.get(a)", """subjects: {Store: {target: Store}}
+compare: [{op: Store.put, path: return, placeholder: true}]""")
     verify(project, "row-", "id-", status=0)
     verify(project, "return self._rows[key]", "return list(self._rows.values())[-1]")
 
@@ -111,7 +112,8 @@ def test_the_clock_and_random_numbers_are_replayed_across_languages(project):
     project.freeze_python("""
         import random, time, uuid
         def session():
-            return {"ends": int(time.time() * 1000 + 0.5) + 3600000, "die": random.randint(1, 6), "id": str(uuid.uuid4())}
+            return {"ends": int(time.time() * 1000 + 0.5) + 3600000, "die": random.randint(1, 6),
+                    "id": str(uuid.uuid4())}
     """, "for _ in range(20): session()")
     rewrite = """exports.session = () =>
         ({ends: Date.now() + 3600000, die: Math.floor(Math.random() * 6) + 1, id: require('crypto').randomUUID()});"""
@@ -137,7 +139,8 @@ def test_secrets_stay_out_of_every_file(project):
     project.freeze_python("""
         import os
         def login(user, password, card):
-            return {"header": "Basic " + user + ":" + password, "last": card["pan"][-4:], "secret": os.environ["SIGNING"]}
+            return {"header": "Basic " + user + ":" + password, "last": card["pan"][-4:],
+                    "secret": os.environ["SIGNING"]}
         def charge(note):
             raise ValueError("bad key in " + note)
         def lex(text):
@@ -146,7 +149,8 @@ def test_secrets_stay_out_of_every_file(project):
 try: charge('use {KEY} now')
 except ValueError: pass""", "subjects: {Lib: }\nredact: [{op: Lib.login, path: 'args[2].pan'}]")
     project.verify("--require", "legacy.py")
-    assert differences(verify(project, 'os.environ["SIGNING"]', 'os.environ["SIGNING"] + "2"'))[0]["at"] == "return.secret"
+    report = verify(project, 'os.environ["SIGNING"]', 'os.environ["SIGNING"] + "2"')
+    assert differences(report)[0]["at"] == "return.secret"
     stored = "".join(path.read_text() for path in (project.root / ".understudy").iterdir())
     for secret in ("correct-horse-9", "4111111111111111", KEY, "s3cr3t-from"):
         assert secret not in stored

@@ -26,7 +26,7 @@ def test_an_error_s_hint_is_the_mapping_to_paste(project):
     ("keywords.rb", "def pad(text, width: 0)\n  text.ljust(width, '.')\nend"),
 ])
 def test_keyword_arguments_need_no_mapping(project, name, source):
-    project.freeze_python("def pad(text, fill='.', width=0):\n    return text.ljust(width, fill)\n", "pad('a', width=3)")
+    project.freeze_python("def pad(text, fill='.', width=0):\n    return text.ljust(width, fill)", "pad('a', width=3)")
     assert places(project, name, source) == []
     assert places(project, name, source.replace("'.'", "'-'")) == ["return"]
 
@@ -79,7 +79,8 @@ def test_a_state_projection(project):
 
 
 def test_rules_loosen_only_what_they_name(project):
-    project.freeze_python("def f():\n    return {'a': [1.0, 2.0], 'b': [1, 2], 'c': 1.0, 'd': 5}\n", "f()", """subjects: {Lib: }
+    legacy = "def f():\n    return {'a': [1.0, 2.0], 'b': [1, 2], 'c': 1.0, 'd': 5}\n"
+    project.freeze_python(legacy, "f()", """subjects: {Lib: }
 compare:
   - {op: Lib.f, path: "return.a[*]", tolerance: 0.01}
   - {path: return.b, unordered: true}

@@ -1,4 +1,6 @@
-public class Wrapping {
+public final class Wrapping {
+  private Wrapping() { }
+
   // expect: violated -2147483648
   public static int magnitude(int n) {
     //@ ensures \result >= 0
