@@ -117,7 +117,7 @@ std::string with_surrogates_unescaped(std::string_view text) {
     if (next.size() == 6 && next.starts_with("\\u")) std::from_chars(next.begin() + 2, next.end(), unit, 16);
     const size_t length = is_surrogate(unit) ? 6 : text[at] == '\\' ? 2 : 1;
     if (is_surrogate(unit)) {
-      run += unit;
+      run += static_cast<char16_t>(unit);
     } else {
       out.append(from_utf16(std::exchange(run, {}))).append(text.substr(at, length));
     }

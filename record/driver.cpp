@@ -40,11 +40,7 @@ class CallLog {
     for (std::string block;;) {
       std::unique_lock lock(mutex_);
       if (!lines_.next_block(block)) return;
-      if (lines_.unterminated()) {
-        return gaps_.add({"lost_calls", "", "",
-                          "a process of the driver died, or the disk was full, while it wrote its calls; so the "
-                          "earlier corpus was added to, and not replaced"});
-      }
+      if (lines_.unterminated()) return;
       const std::string test_before = last_test_;
       for (std::string_view rest = block; !rest.empty();) {
         const std::string_view line = take_line(rest);
@@ -120,8 +116,14 @@ Driven drive(const Host& host, Command driver, const Head& head, Intake& intake,
   const int status = process.stop();
   Driven driven{status == 0 ? "" : describe_status(status)};
   for (const fs::directory_entry& entry : fs::directory_iterator(output.path())) {
+    driven.lost_calls = driven.lost_calls || entry.path().extension() == ".lost";
     if (entry.path().extension() != ".jsonl") continue;
     CallLog(entry, head, intake, gaps).read_into(driven, entry.file_size() > (size_t{1} << 20) ? core_count() : 1);
+  }
+  if (driven.lost_calls) {
+    gaps.add({"lost_calls", "", "",
+              "a process of the driver died, or the disk was full, while it wrote its calls; so the "
+              "earlier corpus was added to, and not replaced"});
   }
   return driven;
 }

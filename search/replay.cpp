@@ -147,9 +147,9 @@ class Replayer {
     Trial trial{parse_example(line)};
     Example sent = trial.example;
     Identities identities;
-    const auto own_id = [&](Value part) {
+    const auto own_id = [&](const Value& part) {
       const Value* own = could_be_id(part) ? identities.replacement_for(part) : nullptr;
-      return own ? *own : std::move(part);
+      return own ? *own : part;
     };
     const bool fresh = std::ranges::any_of(
         sent.steps, [&](const Step& step) { return translator_.route(step.call).subject->stateful; });

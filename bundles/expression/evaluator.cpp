@@ -129,8 +129,13 @@ Held Evaluator::apply(const Syntax& arrow, std::span<const Value* const> argumen
     const Syntax::Parameter& parameter = arrow.parameters[i];
     Held part = parameter.argument < arguments.size() ? Held::borrow(*arguments[parameter.argument]) : undefined();
     for (const Value& key : parameter.path) part = element_of(part, key);
-    if (!part.is_borrowed()) parts.reserve(arrow.parameters.size());
-    bind(arrow.slot + i, part.is_borrowed() ? *part : *parts.emplace_back(std::move(part)));
+    if (part.is_borrowed()) {
+      bind(arrow.slot + i, *part);
+      continue;
+    }
+    parts.reserve(arrow.parameters.size());
+    parts.push_back(std::move(part));
+    bind(arrow.slot + i, *parts.back());
   }
   Held result = evaluate(arrow.operands[0]);
   if (parts.empty()) return result;

@@ -12,7 +12,6 @@ namespace understudy::f4 {
 namespace {
 
 using smt::Answer;
-using symbolic::Stop;
 using Kind = Answer::Kind;
 
 constexpr double kDefaultBudget = 30;

@@ -33,9 +33,10 @@ List simpler_numbers(const Value& value, Term leaf) {
   const long double number = exactly(value), origin = std::clamp(0.0L, leaf->range.low, leaf->range.high);
   std::vector<long double> found = {origin, origin + 1, -number, std::trunc(number),
                                     0.5L,   -0.5L,      0.1L,    std::trunc(number) + 0.5L};
-  for (long double step = std::trunc((number - origin) / 2); std::abs(step) >= 1 && found.size() < 72;
-       step = std::trunc(step / 2)) {
+  long double step = std::trunc((number - origin) / 2);
+  while (std::abs(step) >= 1 && found.size() < 72) {
     found.push_back(number - step);
+    step = std::trunc(step / 2);
   }
   found.push_back(number - (number > 0 ? 1 : -1));
   for (int digits = 0; digits < 8; ++digits) found.push_back(std::stold(fmt::format("{:.{}e}", number, digits)));

@@ -34,7 +34,7 @@ Value roughly(const Value& value) {
 // The form has one kind of integer, and only Python 2 itself can tell a small `long` from an `int`.
 Observation without_longs(const Observation& seen) {
   return rewritten(seen,
-                   [](Value part) {
+                   [](const Value& part) {
                      return part.is(Tag::Typed) && part.payload().list()[0] == "long" ? part.payload().list()[1] : part;
                    })
       .record();

@@ -136,7 +136,7 @@ bool path_fits(const std::string& path, const std::string& pattern, const fs::pa
   });
 }
 
-std::string normal_url(std::string url, bool keep_query) {
+std::string normal_url(const std::string& url, bool keep_query) {
   const size_t query = std::min(url.find_first_of("?#"), url.size()), scheme = url.find("://");
   const size_t path = std::min(query, scheme < query ? url.find('/', scheme + 3) : 0);
   const std::string rest = fs::path(url.substr(path, query - path)).lexically_normal();

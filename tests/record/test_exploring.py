@@ -54,14 +54,14 @@ def test_a_keyword_is_found_one_comparison_at_a_time(project, runtime):
     }.items() if sign in runtime.split("/")[-1])
     project.write(name, source)
     project.boundary(f"legacy: {{require: [{name}], runtime: [{runtime}]}}\nsubjects: {{Lib: }}")
-    project.freeze("--explore", 2, inputs=[{"op": "f", "args": ["hello"]}])
+    project.freeze("--explore", 5, inputs=[{"op": "f", "args": ["hello"]}])
     assert any(example["return"] == "tag" for example in explored(project))
 
 
 def test_inputs_keep_to_types_keys_widths_and_requires(project):
     calls = "".join(f"f({{'code': 'AB-{n}0{n}1', 'count': {n}}}, [{n}.5])\n" for n in (1, 2, 3))
     project.freeze_python("def f(order, rates):\n    return order['count'] * len(rates)", calls,
-                          "subjects: {Lib: }\ncontracts: {Lib.f: {requires: ['args[0].count > 0']}}", explore=2)
+                          "subjects: {Lib: }\ncontracts: {Lib.f: {requires: ['args[0].count > 0']}}", explore=5)
     examples = explored(project)
     assert len(examples) > 500
     for order, rates in (example["args"] for example in examples):
@@ -76,7 +76,7 @@ def test_an_accident_is_listed_and_not_enforced_but_a_raise_is(project):
                 raise ValueError("negative")
             return total // people
     """
-    project.freeze_python(source, "share(10, 2)", explore=2)
+    project.freeze_python(source, "share(10, 2)", explore=5)
     assert {example["error"]["type"] for example in explored(project) if "error" in example} == {"ValueError"}
     assert "raised ZeroDivisionError at legacy.py:4" in gaps(project, "legacy_failure")[0]["detail"]
     project.write("good.py", source.replace("// people", "// people if people else None"))
@@ -102,7 +102,7 @@ def test_call_sequences_are_explored(project):
                 return self.misses == 0
     """
     drive = "gate = Gate()\ngate.enter('open')\ngate.enter('x')"
-    project.freeze_python(source, drive, "subjects: {Gate: {target: Gate}}", explore=3)
+    project.freeze_python(source, drive, "subjects: {Gate: {target: Gate}}", explore=5)
     halving = source.replace("0 if code", "self.misses // 2 if code")
     project.write("broken.py", halving.replace("self.misses == 0", "code == 'open'"))
     project.verify("--require", "legacy.py")
@@ -121,7 +121,7 @@ def test_time_passes_between_calls(project):
             def valid(self):
                 return time.time() < self.end
     """
-    project.freeze_python(source, "Ticket(30).valid()", "subjects: {Ticket: {target: Ticket}}", explore=2)
+    project.freeze_python(source, "Ticket(30).valid()", "subjects: {Ticket: {target: Ticket}}", explore=5)
     project.write("broken.py", source.replace("<", "<="))
     project.verify("--require", "legacy.py")
     project.verify("--require", "broken.py", status=1)
@@ -130,13 +130,13 @@ def test_time_passes_between_calls(project):
 def test_records_of_a_batch_program_keep_their_columns(project):
     project.write("total.sh", "cut -c5-9")
     project.boundary("legacy: {program: [sh, total.sh]}\nsubjects: {Batch: }")
-    project.freeze("--explore", 1, inputs=[{"op": "run", "args": [{"stdin": "ANNA00120X\nBERT04500Y\nCARL00007X\n"}]}])
+    project.freeze("--explore", 5, inputs=[{"op": "run", "args": [{"stdin": "ANNA00120X\nBERT04500Y\nCARL00007X\n"}]}])
     lines = {line for example in explored(project) for line in example["args"][0]["stdin"].splitlines()}
     assert len(lines) > 30 and all(re.fullmatch(r"[A-Z]{4}\d{5}[A-Z]", line) for line in lines)
 
 
 def test_a_secret_in_the_source_is_not_tried(project):
-    project.freeze_python('DB_PASSWORD = "hunter2x"\n\ndef f(word):\n    return word == "sesame"', "f('a')", explore=1)
+    project.freeze_python('DB_PASSWORD = "hunter2x"\n\ndef f(word):\n    return word == "sesame"', "f('a')", explore=5)
     corpus = project.read(".understudy/corpus.jsonl")
     assert "sesame" in corpus and "hunter2x" not in corpus
 
@@ -159,7 +159,7 @@ COUNTER = """
 
 @pytest.mark.parametrize("old, new", [("self.count", "Counter.count"), ("+= 1", "+= self.count < 255")])
 def test_state_that_is_shared_or_runs_over(project, old, new):
-    project.freeze_python(COUNTER, "Counter().bump()", "subjects: {Counter: {target: Counter}}", explore=1)
+    project.freeze_python(COUNTER, "Counter().bump()", "subjects: {Counter: {target: Counter}}", explore=5)
     project.write("broken.py", COUNTER.replace(old, new))
     project.verify("--require", "broken.py", "--runners", "replay", status=1)
 
@@ -173,7 +173,7 @@ def test_one_approval_covers_every_call_of_a_trace_that_differs_alike(project):
 
 
 def test_a_later_requires_drops_the_explored_inputs_outside_it(project):
-    project.freeze_python("def f(n):\n    return n", "f(3)", explore=1)
+    project.freeze_python("def f(n):\n    return n", "f(3)", explore=5)
     project.write("new.py", "def f(n):\n    return abs(n)")
     project.verify("--require", "new.py", status=1)
     project.boundary(project.read(".understudy/boundary.yml") + "\ncontracts: {Lib.f: {requires: ['args[0] >= 0']}}")

@@ -29,7 +29,7 @@ def listener():
 
 
 def explore(project, act, *lines):
-    project.freeze_python(LEGACY.replace("ACT", act), "f(1)", "\n".join(["subjects: {Lib: }", *lines]), explore=3)
+    project.freeze_python(LEGACY.replace("ACT", act), "f(1)", "\n".join(["subjects: {Lib: }", *lines]), explore=6)
     return {example["return"] for example in explored(project) if example["args"] == [7]}
 
 

@@ -50,9 +50,9 @@ function hookLoader(loaded) {
   Module.prototype._compile = function (source, file, ...rest) {
     if (file.startsWith(__dirname + path.sep)) return compile.call(this, source, file, ...rest);
     if (rest[0] === 'module' || source.includes('crypto')) require('./entropy');
-    source = probedSource(file) || source;
     const compiled = isTypeScript(file) ? require('./typescript').forRequire(source, file) : null;
-    const text = (compiled === null ? source : compiled) + (requiredFiles.has(file) ? extraExports() : '');
+    const own = compiled === null ? probedSource(file) || source : compiled;
+    const text = own + (requiredFiles.has(file) ? extraExports() : '');
     const result = compile.apply(this, compiled === null ? [text, file, ...rest] : [text, file, 'commonjs']);
     // By the end of `load`, Node has put the exports aside for `import`.
     loaded(this);

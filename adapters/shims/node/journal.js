@@ -1,7 +1,7 @@
 // The file that this process or worker thread records to. Nothing that goes wrong here reaches the driver's code.
 'use strict';
 
-const { openSync, writeSync } = require('fs');
+const { closeSync, openSync, writeSync } = require('fs');
 const { join } = require('path');
 const frames = require('./frames');
 const { BATCH, writeLines } = require('./lines');
@@ -30,6 +30,15 @@ function flush() {
   try {
     if (descriptor === undefined) descriptor = openSync(`${stem}.jsonl`, 'wx');
     writeLines(descriptor, text);
+  } catch (error) {
+    warn(error);
+    markLoss();
+  }
+}
+
+function markLoss() {
+  try {
+    closeSync(openSync(`${stem}.lost`, 'w'));
   } catch (error) {
     warn(error);
   }

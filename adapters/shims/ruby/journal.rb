@@ -119,6 +119,14 @@ module Understudy
       lines = lines.byteslice((@file ||= create).syswrite(lines)..-1) until lines.empty?
     rescue SystemCallError, IOError => e
       STDERR.syswrite("understudy: calls were not recorded: #{e.message}\n") # rubocop:disable Style/GlobalStdStream
+      mark_loss
+    end
+
+    # @return [void]
+    def mark_loss
+      IO.new(IO.sysopen("#{Setup.output}/ruby.lost", 'a'), 'ab').close
+    rescue SystemCallError
+      nil
     end
 
     # @return [IO]

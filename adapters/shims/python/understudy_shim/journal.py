@@ -73,8 +73,16 @@ class Journal(object):
                 self.write(to_bytes("".join(ready)))
             except EnvironmentError as error:
                 write(2, to_bytes("understudy: %s: calls were lost: %s\n" % (self.path, error.strerror)))
+                self.mark_loss()
             finally:
                 self.lock.release()
+
+    def mark_loss(self):
+        # type: () -> None
+        try:
+            close(open_file(self.path + ".lost", O_WRONLY | O_CREAT, 0o600))
+        except EnvironmentError:
+            pass
 
     def write(self, data):
         # type: (bytes) -> None
