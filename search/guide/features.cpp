@@ -101,6 +101,8 @@ void add_text_traits(std::string_view text, uint64_t slot, std::vector<uint64_t>
   for (size_t i = 0; i < std::min<size_t>(text.size(), 200); ++i) {
     const char sort = sort_of_character(text[i]);
     if (sort != 'a') traits.push_back(mixed(slot, 0x500 + (sort == '\x80' ? text[i] | 0x0F : sort)));
+    const bool in_word = i > 0 && i + 1 < text.size() && is_lower(text[i - 1]) && is_lower(text[i + 1]);
+    if (in_word && sort != 'a') traits.push_back(mixed(slot, 0x900 + sort));
     const bool doubled = i > 0 && text[i - 1] == text[i] && !is_alphanumeric(sort);
     if (doubled || (i > 0 && sort == 'A' && sort_of_character(text[i - 1]) == 'a'))
       traits.push_back(mixed(slot, 0x700 + sort));

@@ -52,7 +52,7 @@ std::vector<std::u32string> with_characters(const std::u32string& text, const Di
   std::ranges::copy_if(dictionary.marks, std::back_inserter(characters),
                        [](char32_t c) { return kTellingCharacters.find(c) == kTellingCharacters.npos; });
   for (const char32_t c : characters) {
-    found.insert(found.end(), {c + text, text + c});
+    found.insert(found.end(), {c + text, text + c, {U'a', c, U'b'}});
     for (size_t i = 0; i < text.size() && text.size() <= kLongestSwept; ++i) {
       const bool repeat = i > 0 && is_letter(text[i]) && is_letter(text[i - 1]);
       if (!repeat) found.emplace_back(text)[i] = c;
