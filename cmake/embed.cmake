@@ -23,7 +23,9 @@ std::vector<understudy::EmbeddedFile> understudy::embedded_files() {
 }
 ")
   target_sources(${target} PRIVATE "${source}")
-  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${files}")
+  # In its depend mode ccache overlooks .incbin, and would keep old files. It leaves a command with this option alone.
+  set_source_files_properties("${source}" PROPERTIES OBJECT_DEPENDS "${files}" COMPILE_OPTIONS -save-temps=obj
+                                                     SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # Every file below FOLDER, as NAME FILE pairs for embed.
