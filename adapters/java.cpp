@@ -242,12 +242,6 @@ fs::path compiled_shim(const Preparation& given, const std::string& javac) {
 }  // namespace
 
 Shim prepare_java(const Preparation& given) {
-  if (const List& externals = given.setup["externals"].list(); !externals.empty()) {
-    fail(
-        "{}: Java cannot intercept calls to the external {}, so the real one would be called; pass it to the code as "
-        "a functional interface, or make the program a `server:` that takes `answers`",
-        given.program.place, to_json(externals[0]["target"]));
-  }
   Layout layout = layout_of(given);
   const Words runtime = given.runtime_or("java");
   const fs::path classes = given.scratch / "classes";

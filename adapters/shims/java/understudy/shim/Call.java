@@ -20,12 +20,12 @@ final class Call {
   private static final int MOST_ITEMS = 10_000;
   private static volatile Call current;
 
+  final Dialogue dialogue;
   private final Subject subject;
   private final Map<String, Object> request;
   private final Map<String, Object> reply;
   private final Long on;
   private final boolean constructs;
-  private final List<Object> calls = new ArrayList<>();
   /** The instances that were made from records in the request. They stay data, even if their class is a subject. */
   private final Set<Object> passed = Collections.newSetFromMap(new IdentityHashMap<>(2));
   private Object made;
@@ -35,6 +35,7 @@ final class Call {
     this.subject = subject;
     this.request = request;
     this.reply = reply;
+    dialogue = new Dialogue(this, Json.list(request.get("answers")));
     on = (Long) request.get("on");
     constructs = "$new".equals(request.get("op"));
   }
@@ -70,15 +71,14 @@ final class Call {
     }
     // An interrupt that the program left pending would otherwise hit a later call.
     Thread.interrupted();
+    if (!External.ALL.isEmpty()) {
+      Background.await();
+    }
     if (spoilt != null) {
       throw spoilt;
     }
     addChanges(args, before);
-    synchronized (this) {
-      if (!calls.isEmpty()) {
-        reply.put("calls", new ArrayList<>(calls));
-      }
-    }
+    dialogue.addTo(reply);
     Printed.addTo(reply);
     Reads.addTo(reply);
     if (!subject.state.isEmpty() && (receiver != null || !constructs)) {
@@ -178,21 +178,8 @@ final class Call {
     return members;
   }
 
-  private synchronized Object encoded(Object value) {
+  synchronized Object encoded(Object value) {
     return Encoder.encoded(value, this);
-  }
-
-  /** Notes a call to a callback, and returns the next answer for it, which is empty once they have run out. */
-  synchronized Map<String, Object> ask(Long callback, Object[] args) {
-    calls.add(Json.members("to", callback, "args", encoded(args)));
-    for (Iterator<Object> answers = Json.list(request.get("answers")).iterator(); answers.hasNext();) {
-      Map<String, Object> answer = Json.record(answers.next());
-      if (callback.equals(answer.get("to"))) {
-        answers.remove();
-        return answer;
-      }
-    }
-    return Collections.emptyMap();
   }
 
   /** Makes this the reply, even if the program catches it. */

@@ -2,7 +2,6 @@ package understudy.shim;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Array;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -10,7 +9,6 @@ import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Implements a functional interface for a `$callback`: its calls are noted, and answered from the request. */
@@ -60,38 +58,8 @@ final class Callback implements InvocationHandler {
     if (method.getDeclaringClass() == Object.class) {
       return "equals".equals(method.getName()) ? proxy == args[0] : method.invoke(number);
     }
-    Call call = Call.current();
-    Map<String, Object> answer = call.ask(number, args);
-    Shape result = shape.resolve(method.getGenericReturnType());
-    Throwable error = answer.containsKey("error") ? Errors.rebuilt(Json.record(answer.get("error"))) : null;
-    if (result.raw != Object.class && result.raw.isAssignableFrom(CompletableFuture.class)) {
-      CompletableFuture<Object> future = new CompletableFuture<>();
-      if (error == null) {
-        future.complete(returned(call, answer, result.argument(result.raw, 0)));
-      } else {
-        future.completeExceptionally(error);
-      }
-      return future;
-    }
-    if (error != null) {
-      throw error;
-    }
-    return returned(call, answer, result);
-  }
-
-  private Object returned(Call call, Map<String, Object> answer, Shape result) throws ReflectiveOperationException {
-    if (result.raw == void.class || result.raw == Void.class) {
-      return null;
-    }
-    if (answer.isEmpty()) {
-      // The answers have run out, and the extra call is the difference. A primitive cannot be null, so it is zero.
-      return Array.get(Array.newInstance(result.raw, 1), 0);
-    }
-    Fit fit = Decoder.fit(answer.get("return"), result);
-    if (fit == null) {
-      throw call.spoil("the answer of callback " + number + " does not fit " + result.raw.getSimpleName());
-    }
-    return fit.make();
+    return Call.current().dialogue.ask(number, args, shape.resolve(method.getGenericReturnType()),
+        method.getExceptionTypes());
   }
 
   private static Object runDefault(Object proxy, Method method, Object[] args) throws Throwable {

@@ -28,7 +28,8 @@ final class Channel {
         return super.read(bytes, start, length);
       }
     }, StandardCharsets.UTF_8), BUFFER);
-    Thread flusher = new Thread(this::flushRegularly, "understudy");
+    // Outside the program's group, for whose threads Background waits.
+    Thread flusher = new Thread(Thread.currentThread().getThreadGroup().getParent(), this::flushRegularly);
     flusher.setDaemon(true);
     flusher.start();
   }

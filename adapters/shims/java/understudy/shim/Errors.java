@@ -2,14 +2,17 @@ package understudy.shim;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
 /** Exceptions, to and from the protocol's `error`. */
 final class Errors {
-  private static final String[] PACKAGES = {"java.lang.", "java.io.", "java.util.", "java.util.concurrent."};
+  private static final String[] PACKAGES =
+      {"java.lang.", "java.io.", "java.util.", "java.util.concurrent.", "java.net.", "java.nio.file.", "java.sql."};
 
   private Errors() { }
 
@@ -50,21 +53,34 @@ final class Errors {
     return encoded;
   }
 
-  static Throwable rebuilt(Map<String, Object> error) throws ReflectiveOperationException {
+  /** Its class is looked for among the `declared` ones first. */
+  static Throwable rebuilt(Map<String, Object> error, Class<?>[] declared) throws ReflectiveOperationException {
     String name = String.valueOf(error.get("type"));
     String message = String.valueOf(error.getOrDefault("message", ""));
-    List<Class<?>> types = new ArrayList<>(Program.find(name));
+    List<Class<?>> types = new ArrayList<>(Arrays.asList(declared));
+    types.removeIf(type -> !type.getSimpleName().equals(name));
+    types.addAll(Program.find(name));
     for (String prefix : PACKAGES) {
       types.add(Program.load(prefix + name));
     }
-    types.removeIf(type -> type == null || !Throwable.class.isAssignableFrom(type));
-    for (Class<?> type : types) {
-      for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-        if (constructor.getParameterCount() == 1 && constructor.getParameterTypes()[0] == String.class) {
-          return (Throwable) Members.opened(constructor).newInstance(message);
+    types.removeIf(type -> type == null || !Throwable.class.isAssignableFrom(type)
+        || Modifier.isAbstract(type.getModifiers()));
+    if (types.isEmpty()) {
+      return new Foreign(name, message);
+    }
+    for (Constructor<?> constructor : types.get(0).getDeclaredConstructors()) {
+      if (constructor.getParameterCount() == 1 && constructor.getParameterTypes()[0] == String.class) {
+        Throwable made = (Throwable) Members.opened(constructor).newInstance(message);
+        if (message.equals(made.getMessage())) {
+          return made;
         }
       }
     }
-    return new Foreign(name, message);
+    // As deserialisation does, by Throwable's constructor alone.
+    Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+    Object bare = factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class).invoke(
+        factory.getMethod("getReflectionFactory").invoke(null), types.get(0),
+        Throwable.class.getConstructor(String.class));
+    return (Throwable) ((Constructor<?>) bare).newInstance(message);
   }
 }

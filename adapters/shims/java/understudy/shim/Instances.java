@@ -76,11 +76,14 @@ final class Instances {
     if (!Members.fields(shape.raw).keySet().equals(fields.keySet())) {
       return null;
     }
-    return assigned(fields, shape, () -> {
-      Class<?> unsafe = Class.forName("sun.misc.Unsafe");
-      Object allocator = Members.opened(unsafe.getDeclaredField("theUnsafe")).get(null);
-      return unsafe.getMethod("allocateInstance", Class.class).invoke(allocator, shape.raw);
-    }, false);
+    return assigned(fields, shape, () -> blank(shape.raw), false);
+  }
+
+  /** An instance for which no constructor has run. */
+  static Object blank(Class<?> type) throws ReflectiveOperationException {
+    Class<?> unsafe = Class.forName("sun.misc.Unsafe");
+    Object allocator = Members.opened(unsafe.getDeclaredField("theUnsafe")).get(null);
+    return unsafe.getMethod("allocateInstance", Class.class).invoke(allocator, type);
   }
 
   private static Fit assigned(Map<String, Object> fields, Shape shape, Fit.Maker blank, boolean bySetters) {

@@ -17,7 +17,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Loads the program's classes from the class path, with their reads of the clock and of random sources redirected. */
+/** Loads the program's classes from the class path, with their reads redirected and their externals intercepted. */
 final class Loader extends URLClassLoader {
   /** These read the clock as often as log levels have it, and would use up the answers. */
   private static final String[] BYSTANDERS = {"org.apache.log4j.", "org.apache.logging.", "ch.qos.", "org.slf4j."};
@@ -45,8 +45,7 @@ final class Loader extends URLClassLoader {
     }
     try {
       URLConnection connection = file.openConnection();
-      byte[] code = contentOf(connection);
-      code = Arrays.stream(BYSTANDERS).anyMatch(name::startsWith) ? code : Redirection.applied(code);
+      byte[] code = edited(name, contentOf(connection), !(connection instanceof JarURLConnection));
       String owner = name.substring(0, Math.max(name.lastIndexOf('.'), 0));
       boolean opensPackage = packages.add(owner);
       URL origin;
@@ -63,6 +62,27 @@ final class Loader extends URLClassLoader {
       return defineClass(name, code, 0, code.length, new CodeSource(origin, (CodeSigner[]) null));
     } catch (IOException error) {
       throw new ClassNotFoundException(name, error);
+    }
+  }
+
+  private static byte[] edited(String name, byte[] given, boolean loose) {
+    try {
+      byte[] code = External.ALL.isEmpty() ? given : Interception.applied(given, loose || Program.requires(name));
+      return Arrays.stream(BYSTANDERS).anyMatch(name::startsWith) ? code : Redirection.applied(code);
+    } catch (IndexOutOfBoundsException malformed) {
+      throw new ClassFormatError(name + " is damaged");
+    }
+  }
+
+  /** The class file of a class of the program or the JDK, or null. */
+  static ClassFile codeOf(String name) {
+    URL file = Program.LOADER.getResource(name.replace('.', '/').concat(".class"));
+    try {
+      ClassFile found = file == null ? null : new ClassFile(contentOf(file.openConnection()));
+      // A build's output may lie in a folder below the sources, and so seem to be in another package.
+      return found != null && name.equals(ClassFile.spelt(found.className(found.self()))) ? found : null;
+    } catch (IOException error) {
+      throw new UncheckedIOException(error);
     }
   }
 

@@ -41,6 +41,18 @@ final class Printed {
   private static PrintStream into(ByteArrayOutputStream printed) throws IOException {
     return new PrintStream(printed, false, "UTF-8") {
       @Override
+      public void write(int value) {
+        write(new byte[] {(byte) value}, 0, 1);
+      }
+
+      @Override
+      public void write(byte[] bytes, int start, int size) {
+        if (!Outcall.isInside()) {
+          super.write(bytes, start, size);
+        }
+      }
+
+      @Override
       public void close() {
         // Later calls print too.
       }

@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 
@@ -54,6 +55,14 @@ final class Program {
     return names;
   }
 
+  static Set<String> classNames() {
+    return classPath().keySet();
+  }
+
+  static boolean requires(String name) {
+    return REQUIRED.containsKey(outermost(name));
+  }
+
   /** The required classes that are public, or all of them if none is. */
   static List<Class<?>> topLevel() throws ClassNotFoundException {
     List<Class<?>> all = new ArrayList<>();
@@ -71,7 +80,7 @@ final class Program {
   }
 
   /** The classes that a name, with or without its package and outer classes, may mean. Required ones hide others. */
-  static List<Class<?>> find(String name) {
+  static synchronized List<Class<?>> find(String name) {
     return FOUND.computeIfAbsent(name, key -> {
       Class<?> exact = load(name);
       List<Class<?>> found = exact == null ? among(REQUIRED.keySet(), name) : Collections.singletonList(exact);
@@ -80,7 +89,7 @@ final class Program {
       }
       List<Class<?>> others = among(classPath().keySet(), name);
       List<Class<?>> nested = new ArrayList<>(others);
-      nested.removeIf(type -> !REQUIRED.containsKey(outermost(type.getName())));
+      nested.removeIf(type -> !requires(type.getName()));
       return nested.isEmpty() ? others : nested;
     });
   }
@@ -122,7 +131,8 @@ final class Program {
   private static List<Class<?>> among(Iterable<String> names, String wanted) {
     List<Class<?>> found = new ArrayList<>();
     for (String name : names) {
-      Class<?> type = ".".concat(name).replace('$', '.').endsWith(".".concat(wanted)) ? load(name) : null;
+      boolean matches = ".".concat(name).replace('$', '.').endsWith(".".concat(wanted));
+      Class<?> type = matches && Loader.codeOf(name) != null ? load(name) : null;
       if (type != null) {
         found.add(type);
       }

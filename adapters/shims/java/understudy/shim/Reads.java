@@ -53,7 +53,7 @@ final class Reads {
   }
 
   private static synchronized Object read(String kind, Supplier<Object> real) {
-    if (given == null) {
+    if (given == null || Outcall.isInside()) {
       return real.get();
     }
     List<Object> answers = Json.list(given.get(kind));

@@ -57,6 +57,11 @@ public final class Server {
   }
 
   private Map<String, Object> load(Map<String, Object> setup) throws ReflectiveOperationException {
+    Outcall.live = Boolean.TRUE.equals(setup.get("live"));
+    External.declare(Json.list(setup.get("externals")));
+    if (Outcall.live) {
+      External.ALL.forEach(External::check);
+    }
     Map<String, Object> offered = new LinkedHashMap<>();
     for (Map.Entry<String, Object> entry : Json.record(setup.get("subjects")).entrySet()) {
       Subject subject = Subject.load(entry.getKey(), Json.record(entry.getValue()));
