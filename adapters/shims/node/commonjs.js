@@ -4,7 +4,7 @@
 const Module = /** @type {any} */ (require('module'));
 const path = require('path');
 const frames = require('./frames');
-const { root, realPath, requiredFiles, probedSource, isTypeScript } = require('./setup');
+const { setup, root, realPath, requiredFiles, probedSource, isTypeScript } = require('./setup');
 
 /** A module that sits in the root, from which installed modules are looked up. */
 function moduleInRoot() {
@@ -52,7 +52,8 @@ function hookLoader(loaded) {
     if (rest[0] === 'module' || source.includes('crypto')) require('./entropy');
     const compiled = isTypeScript(file) ? require('./typescript').forRequire(source, file) : null;
     const own = compiled === null ? probedSource(file) || source : compiled;
-    const text = own + (requiredFiles.has(file) ? extraExports() : '');
+    const text = (setup.externals.length > 0 ? require('./external_guards').guarded(own, file) : own) +
+      (requiredFiles.has(file) ? extraExports() : '');
     const result = compile.apply(this, compiled === null ? [text, file, ...rest] : [text, file, 'commonjs']);
     // By the end of `load`, Node has put the exports aside for `import`.
     loaded(this);

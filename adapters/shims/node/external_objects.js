@@ -28,6 +28,11 @@ function mayHoldOperations(value) {
   return !types.isProxy(value) && !(Array.isArray(value) && value.length > LONGEST_LIST);
 }
 
+/** @param {any} value */
+function isForeignProxy(value) {
+  return types.isProxy(value) && !originals.has(value);
+}
+
 /** What one external has handed out. */
 class Reach {
   /** @param {string[] | null} operations @param {(name: string) => (fn: Function) => Function} wrapperFor */
@@ -49,6 +54,7 @@ class Reach {
   /** Follows the value at a place. @param {any} box @param {string[]} keys @param {number} depth */
   within(box, keys, depth = 0) {
     const value = keys.reduce(read, box);
+    if (isForeignProxy(value) && !this.seen.has(value)) return this.replace(box, keys, this.facade(value));
     if (!mayHoldOperations(value) || this.seen.has(value)) return;
     if (depth <= DEEPEST) {
       this.seen.add(value);
@@ -87,6 +93,24 @@ class Reach {
     } else {
       this.within(box, keys, depth + 1);
     }
+  }
+
+  /** A proxy's members cannot be listed, so they are followed as they are read. @param {any} proxy */
+  facade(proxy) {
+    if (this.replacements.has(proxy)) return this.replacements.get(proxy);
+    const made = new Proxy(typeof proxy === 'function' ? this.follower(proxy) : proxy, {
+      get: (target, key) => {
+        const value = proxy[key];
+        const found = Object.getOwnPropertyDescriptor(proxy, key);
+        const isFixed = found && !found.configurable && !found.writable;
+        if (typeof key !== 'string' || NEVER.test(key) || isFixed) return value;
+        const named = this.operations === null || this.operations.includes(key);
+        return named && this.isUnwrapped(value) ? this.wrapperFor(key)(value) : this.handOut(value);
+      },
+    });
+    this.seen.add(made);
+    this.replacements.set(proxy, made);
+    return made;
   }
 
   /** Whether it is a method of the external that no operation's wrapper stands for yet. @param {any} value */
@@ -145,6 +169,7 @@ class Reach {
 
   /** What the program passes in stays its own, wherever it is kept. @param {any} value @param {number} depth */
   disown(value, depth) {
+    if (isForeignProxy(value) && !this.replacements.has(value)) this.seen.add(value);
     if (!mayHoldOperations(value) || this.seen.has(value) || depth > DEEPEST) return;
     this.seen.add(value);
     for (const found of Object.values(Object.getOwnPropertyDescriptors(value))) this.disown(found.value, depth + 1);

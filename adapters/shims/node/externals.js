@@ -4,10 +4,12 @@
 
 const Module = /** @type {any} */ (require('module'));
 const path = require('path');
+const { fileURLToPath } = require('url');
 const { isBuiltInModule } = require('./commonjs');
+const { GUARD, ownersOf } = require('./external_guards');
 const { externalsOf, answered } = require('./external_names');
 const frames = require('./frames');
-const { originals, isClass } = require('./functions');
+const { originals, isClass, sourceOf } = require('./functions');
 const { Reach, isFollower } = require('./external_objects');
 const { answer, forward } = require('./outcalls');
 const { replaceFunction } = require('./patch');
@@ -50,6 +52,44 @@ function wrapperFor(external, operation) {
     },
   });
 }
+
+/** The file from which the function that asks was called, past Node's frames and the shim's. @param {Function} asker */
+function callerOf(asker) {
+  const { prepareStackTrace, stackTraceLimit } = Error;
+  const trace = { stack: /** @type {NodeJS.CallSite[]} */ ([]) };
+  Object.assign(Error, { prepareStackTrace: (/** @type {any[]} */ ...given) => given[1], stackTraceLimit: 20 });
+  Error.captureStackTrace(trace, asker);
+  const files = trace.stack.slice(1).map((site) => site.getFileName() || '');
+  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
+  return files.map((file) => file.startsWith('file:') ? fileURLToPath(file) : file)
+    .find((file) => path.isAbsolute(file) && !file.startsWith(__dirname + path.sep)) || '';
+}
+
+/** What the statements that external_guards.js adds call. */
+const guard = {
+  /**
+   * Returns what to call in place of the function that asks, or null to let that run.
+   * @param {number} number the external's @param {string} name @param {any} own the function, if it has a name there
+   * @param {any} receiver
+   */
+  standIn(number, name, own, receiver) {
+    if (!answered && frames.observing() === null) return null;
+    const external = setup.externals[number];
+    if (ownersOf(callerOf(guard.standIn)).includes(external)) return null;
+    const real = answered ? () => {} : own || (isObject(receiver) && receiver[name]);
+    // It cannot be called again. The replay will show the call, and so that the example is incomplete.
+    if (!answered && (typeof real !== 'function' || !sourceOf(real).includes(GUARD))) return null;
+    return (guard.call = (/** @type {any} */ args) => {
+      const given = Array.from(args);
+      // An arrow function has no `arguments`, only its parameters.
+      while (Array.isArray(args) && given.length > 0 && given[given.length - 1] === undefined) given.pop();
+      return Reflect.apply(wrapperFor(external, name)(real), receiver, given);
+    });
+  },
+  /** What `standIn` last returned. @type {Function | null} */
+  call: null,
+};
+if (setup.externals.length > 0) Object.defineProperty(global, GUARD, { value: guard });
 
 /**
  * Stands for any part of a missing module: whatever is read from it, made with it or returned by it is another

@@ -8,6 +8,7 @@ const path = require('path');
 const { pathToFileURL, fileURLToPath } = require('url');
 const { resolveRequired } = require('./commonjs');
 const { exportsOf, importsOf } = require('./declarations');
+const { ownersOf, guarded } = require('./external_guards');
 const { externalsOf, answered } = require('./external_names');
 const { isName } = require('./tokens');
 const { setup, requiredFiles, isOwnFile, probedSource, isTypeScript, isModule } = require('./setup');
@@ -120,9 +121,12 @@ function* loading(url, context, next) {
   if (url.startsWith(FACADE)) return made(facadeSource(JSON.parse(decodeURIComponent(url.slice(FACADE.length)))));
   const file = fileAt(url);
   const probed = isTypeScript(file) || isForRequire(context) ? null : probedSource(file);
-  if (probed !== null && isModule(file)) return made(probed);
+  if (probed !== null && isModule(file)) return made(guarded(probed, file));
+  if (/\.m?js$/.test(file) && ownersOf(file).length > 0 && isModule(file)) {
+    return made(guarded(fs.readFileSync(file, 'utf8'), file));
+  }
   if (isForRequire(context) || !isTypeScript(file) || !typescript.compilesImports) return yield next(url, context);
-  if (isModule(file)) return made(typescript.compile(file, 'module'));
+  if (isModule(file)) return made(guarded(typescript.compile(file, 'module'), file));
   return made(exporting(`bridge.commonJs(${JSON.stringify(file)})`, ['default', ...exportedNames(file)]));
 }
 

@@ -65,6 +65,7 @@ module Understudy
         ALL.each do |external|
           target = external.target
           watch(target)
+          Definitions.complete(external, target)
           holders(target, instances.select { |object| instance?(object, target, external) }).each do |holder|
             operations(external, holder).each { |name| wrap(external, holder, name) }
           end
@@ -117,6 +118,39 @@ module Understudy
         live ? call.forward(to, args, kwargs, &real) : call.ask(to, args, kwargs)
       end
 
+      # @param type [Module]
+      # @return [Boolean]
+      def subject?(type)
+        name = Names.of(type)
+        !name.nil? && Setup['subjects'].each_value.any? { |subject| subject['target']&.gsub('.', '::') == name }
+      end
+
+      # @param external [External]
+      # @param holder [Module]
+      # @param name [Symbol]
+      # @param only [Class] for other receivers, the method is no operation
+      # @return [void]
+      def wrap(external, holder, name, only = BasicObject)
+        [*aliases(external, holder, name), name].each do |each|
+          Site.wrap(holder, each, :external) do |site, receiver, args, kwargs, block|
+            next site.proceed(receiver, args, kwargs, block) unless only === receiver
+
+            intercept(external, name, args, kwargs) { site.proceed(receiver, args, kwargs, block) }
+          end
+        end
+      end
+
+      # An override in the program's own code that calls `super` is part of the program. Any other is the external's.
+      # @param (see .wrap)
+      # @return [void]
+      def wrap_override(external, holder, name, only = BasicObject)
+        method = Names.method_in(holder, name)
+        return if method&.owner != holder || Site::BY_WRAPPER.key?(method.original_name)
+
+        own = Setup.own?(Names.source_of(method))
+        wrap(external, holder, name, only) unless own && (!external.operations || calls_super?(method))
+      end
+
       private
 
       # The rest of a file may use an external that it has just defined.
@@ -134,25 +168,12 @@ module Understudy
         end
       end
 
-      # @param type [Class]
-      # @return [Boolean]
-      def subject?(type)
-        Setup['subjects'].each_value.any? { |subject| subject['target']&.gsub('.', '::') == Names.of(type) }
-      end
-
-      # An override in the program's own code that calls `super` is part of the program. Any other is the external's.
       # @param external [External]
       # @param type [Class] a subclass
       # @return [void]
       def wrap_overrides(external, type)
         [type, type.singleton_class].each do |holder|
-          operations(external, holder).each do |name|
-            method = holder.instance_method(name)
-            next if method.owner != holder || Site::BY_WRAPPER.key?(method.original_name)
-
-            own = Setup.own?(Names.source_of(method))
-            wrap(external, holder, name) unless own && (!external.operations || calls_super?(method))
-          end
+          operations(external, holder).each { |name| wrap_override(external, holder, name) }
         end
       end
 
@@ -200,16 +221,6 @@ module Understudy
       # @param external [External]
       # @param holder [Module]
       # @param name [Symbol]
-      # @return [void]
-      def wrap(external, holder, name)
-        [*aliases(external, holder, name), name].each do |each|
-          Site.wrap(holder, each, :external) do |site, receiver, args, kwargs, block|
-            intercept(external, name, args, kwargs) { site.proceed(receiver, args, kwargs, block) }
-          end
-        end
-      end
-
-      # @param (see .wrap)
       # @return [Array<Symbol>] the unlisted names of a listed method that is not wrapped yet
       def aliases(external, holder, name)
         original = holder.instance_method(name).original_name
@@ -237,5 +248,7 @@ module Understudy
         name.downcase.delete('^a-z0-9')
       end
     end
+
+    Definitions.watch
   end
 end

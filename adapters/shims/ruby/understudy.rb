@@ -4,7 +4,8 @@
 module Understudy
   {
     Background: 'background',
-    Callbacks: 'callbacks', Coverage: 'coverage', Decoder: 'decoder', Errors: 'errors', Externals: 'externals',
+    Callbacks: 'callbacks', Coverage: 'coverage', Decoder: 'decoder', Definitions: 'definitions',
+    Errors: 'errors', Externals: 'externals',
     Forms: 'forms', Iteration: 'iteration', Probes: 'probes', Randomness: 'randomness', Reads: 'reads',
     Shape: 'shape', StandIns: 'stand_ins', Strings: 'strings', Times: 'times'
   }.each { |name, file| autoload name, File.join(__dir__, "#{file}.rb") }

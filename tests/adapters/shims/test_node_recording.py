@@ -349,3 +349,42 @@ def test_threads_and_child_processes(tmp_path):
         }
     """)
     assert sorted(line["return"] for line in project.record("drive.js")) == ["child", "main", "worker"]
+
+
+UNEXPORTED = """
+    const real = (to) => { require('fs').writeFileSync(__dirname + '/../sent', ''); return `sent ${to}`; };
+    class Line { send(to) { 'use strict'; return real(to); } }
+    class Field { constructor() { this.send = (to, copy) => real(to); } }
+    function Old() {}
+    Old.prototype.send = async function (to) { return real(to); };
+    exports.lines = new Map([['a', new Line()], ['b', new Field()], ['c', { send(to) { return real(to); } }]]);
+    exports._old = new Old();
+    exports.events = new (require('events'))();
+    exports.ring = () => exports.events.emit('line', new Line());
+    exports.remote = () => new Proxy({}, { get: () => real });
+    const { send: taken } = { send: (to) => real(to) };
+    exports.loose = new Map([['taken', taken]]);
+"""
+
+
+@on_every_node
+def test_no_way_of_reaching_an_external_runs_it(tmp_path, node):
+    project = Project(tmp_path, {"legacy.js": """
+        const mailer = require('mailer');
+        mailer.lines.get('a').send('at load');
+        exports.notify = async () => {
+          const results = ['a', 'b', 'c'].map((name) => mailer.lines.get(name).send(name));
+          mailer.events.once('line', (line) => results.push(line.send('d')));
+          mailer.ring();
+          return [...results, await mailer._old.send('e'), mailer.remote().send('f')];
+        };
+        exports.loose = () => mailer.loose.get('taken')('g');
+    """, "node_modules/mailer.js": UNEXPORTED, "drive.js": "require('./legacy').notify();"}, node=node,
+                      externals=[{"target": "mailer", "operations": ["send"]}])
+    [line] = project.record("drive.js")
+    assert line["return"] == [f"sent {to}" for to in "abcdef"]
+    assert line["calls"] == [{"to": "mailer.send", "args": [to]} for to in "abcdef"]
+    (tmp_path / "sent").unlink()
+    project.assert_replays([line])
+    assert project.replies(call("loose"))[0]["calls"] == [{"to": "mailer.send", "args": ["g"]}]
+    assert not (tmp_path / "sent").exists()

@@ -374,3 +374,53 @@ def test_a_package_and_another_sitecustomize(python, tmp_path):
     done, calls = shim_process.record([python, "drive.py"], {"PYTHONPATH": f"{SHIM}/startup:{tmp_path}/site"}, tmp_path,
                                       [tmp_path / "shop" / "__init__.py"], {"Shop": {}})
     assert (done.stderr, [call["return"] for call in calls]) == ("", [3])
+
+
+GATEWAY = {
+    "__init__": "from .core import send, Client, Remote, connect, shared",
+    "core": """
+        def real(what):
+            open("sent", "a").close()
+            return what
+        def send(to, copy=None): return real(to)
+        class Base(object):
+            def post(self, to): return real(to) if isinstance(self, Client) else "own"
+        class Client(Base): pass
+        class Remote(object):
+            def __getattr__(self, name): return real
+        class _Line(object):
+            def say(self, text): return real(text)
+        def connect():
+            from .secure import Secure
+            return Secure()
+        shared, lines = Client().post, {"a": _Line()}
+    """,
+    "secure": "from .core import *\nclass Secure(Client):\n    def post(self, to): return real(to)",
+}
+
+
+@everywhere
+def test_no_way_of_reaching_an_external_runs_it(python, tmp_path):
+    (tmp_path / "gateway").mkdir()
+    for name, text in GATEWAY.items():
+        (tmp_path / "gateway" / f"{name}.py").write_text(dedent(text))
+    externals = [{"target": target, "operations": operations} for target, operations in [
+        ("gateway", ["send", "say"]), ("gateway.Client", ["post"]), ("gateway.Remote", ["ping"]), ("Till", ["ring"])]]
+    [call] = record(python, tmp_path, """
+        from gateway.core import send, real, lines, Base
+        import gateway
+        class Till(object):
+            def ring(self, n): return real(n)
+        class Doubling(gateway.Client):
+            def post(self, n): return gateway.Client.post(self, 2 * n)
+        TABLE = {"ring": Till().ring}
+        Till().ring(0)
+        def pay(by=send):
+            return [by(1), gateway.shared(2), gateway.connect().post(3), Doubling().post(2), gateway.Remote().ping(5),
+                    lines["a"].say(6), TABLE["ring"](7), Base().post(8)]
+    """, "import lib; lib.pay()", {"Lib": {"operations": ["pay"]}}, externals=externals)
+    assert [each["args"] for each in call["calls"]] == [[n] for n in range(1, 8)]
+    assert call["return"] == [*range(1, 8), "own"]
+    (tmp_path / "sent").unlink()
+    assert replay(python, tmp_path, [call], externals=externals) == observations([call])
+    assert not (tmp_path / "sent").exists()

@@ -264,6 +264,37 @@ def test_no_way_of_reaching_an_external_runs_it(ruby, tmp_path):
     assert not (tmp_path / "charged").exists()
 
 
+@on_every_ruby
+def test_nor_does_any_way_that_its_library_offers(ruby, tmp_path):
+    (tmp_path / "pay.rb").write_text("""
+        def real(n); File.write('charged', n); end
+        module Pay
+          def self.wire(n); real(n); end
+          class Client; def post(n); real(n); end; end
+          class Remote; def method_missing(name, n); real(n); end; end
+          class Line; def say(n); real(n); end; end
+          module Mixin; def post(n); real(n); end; end
+          KEPT = method(:wire)
+          def self.anonymous; Class.new(Client) { def post(n); real(n); end }.new; end
+          def self.single; Client.new.tap { |client| def client.post(n); real(n); end }; end
+        end
+    """)
+    project = Project(tmp_path, ruby, """
+        require_relative 'pay'
+        module Lib
+          def self.pay
+            [Pay::KEPT.call(1), Pay::Remote.new.ping(2), Pay::Line.new.say(3), Pay.anonymous.post(4),
+             Pay.single.post(5), Pay::Client.new.extend(Pay::Mixin).post(6)]
+          end
+        end
+        """, externals=[{"target": "Pay", "operations": ["wire", "say"]},
+                        {"target": "Pay::Client", "operations": ["post"]},
+                        {"target": "Pay::Remote", "operations": ["ping"]}])
+    reply, = project.replies(call("pay"))
+    assert [each["args"] for each in reply["calls"]] == [[n] for n in range(1, 7)]
+    assert not (tmp_path / "charged").exists()
+
+
 def test_rspec_names_tests_and_its_stubs_answer_for_externals(tmp_path):
     project = notifier(tmp_path, "ruby")
     calls = project.record("""

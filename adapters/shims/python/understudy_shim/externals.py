@@ -1,10 +1,12 @@
 """Intercepts calls to externals. A recorder and a live server let them through, and any other server answers them."""
 
+import os
 import sys
 
 from . import SETUP, background, subjects
+from .aliases import divert, twin_of
 from .answering import COROUTINE, ask, replay
-from .disguises import disguise, unwrap
+from .disguises import Method, disguise, unwrap
 from .doubles import add_site, externals, sites
 from .encoding import is_mock
 from .imports import listen, source_of
@@ -57,10 +59,50 @@ class External(object):
             return
         for operation, (owner, name) in subjects.operations([target], [], self.listed).items():
             self.replace(operation, owner, name)
+        if isinstance(target, CLASSES) and hasattr(target, "__getattr__"):
+            for name in self.lacking(target):
+                setattr(target, name, self.interceptor(name, made_up(name), skip=1))
+        self.spread()
         if ANSWERED and isinstance(target, CLASSES):
             # A library's client may connect as it is made. The program's own class may have more to it than this.
             if self.listed is None or not subjects.is_own(source_of(sys.modules.get(target.__module__))):
                 setattr(target, "__init__", lambda *args, **kwargs: None)
+
+    def lacking(self, target):
+        # type: (Any) -> List[str]
+        return [name for name in self.listed or () if subjects.locate([target], name) is None]
+
+    def spread(self):
+        # type: () -> None
+        """Intercepts a class's overrides, and the methods behind a module's operations that are no functions."""
+        for target in self.targets:
+            if isinstance(target, CLASSES) and not isinstance(target, StandInClass):
+                names = list(subjects.operations([target], [], self.listed))
+                classes = descendants(target)
+            elif type(target) is Module:
+                names = self.lacking(target)
+                classes = classes_in(target.__name__) if names else []
+            else:
+                continue
+            for cls, name in [(cls, name) for cls in classes for name in names if name in vars(cls)]:
+                if subjects.is_routine(vars(cls)[name]) and not is_relay(cls, name):
+                    self.replace(name, cls, name)
+
+    def catch_aliases(self, operation, owner, function, bound):
+        # type: (str, Any, Any, bool) -> Any
+        """Returns what to call in place of the function, whose first argument is a receiver if it is `bound`."""
+        if type(function) is not Function or unwrap(function) is not function or id(function) in interceptors:
+            return function
+
+        def applies(args):
+            # type: (Any) -> bool
+            if not bound or not args or args[0] is owner:
+                return True
+            kind = args[0] if isinstance(args[0], CLASSES) else args[0].__class__
+            return isinstance(owner, CLASSES) and owner in subjects.lineage(kind)
+        twin = twin_of(function)
+        divert(function, applies, self.interceptor(operation, twin, skip=int(bound)))
+        return twin
 
     def replace(self, operation, owner, name):
         # type: (str, Any, str) -> None
@@ -68,12 +110,17 @@ class External(object):
         if id(member) in interceptors or subjects.is_property(member):
             return
         if isinstance(owner, CLASSES) and not isinstance(member, (staticmethod, classmethod, subjects.Builtin)):
-            wrapper = self.interceptor(operation, member, skip=1)
+            wrapper = self.interceptor(operation, self.catch_aliases(operation, owner, member, True), skip=1)
         elif isinstance(member, classmethod):
-            wrapper = classmethod(self.interceptor(operation, member.__func__, skip=1))
+            function = self.catch_aliases(operation, owner, member.__func__, True)
+            wrapper = classmethod(self.interceptor(operation, function, skip=1))
         else:
             real = getattr(owner, name)
-            wrapper = self.interceptor(operation, real)
+            if type(real) is Method and real.__self__ is not None:
+                function = Method(self.catch_aliases(operation, real.__self__, real.__func__, True), real.__self__)
+            else:
+                function = self.catch_aliases(operation, owner, real, False)
+            wrapper = self.interceptor(operation, function)
             self.replaced.append((real, wrapper, operation))
             wrapper = staticmethod(wrapper) if isinstance(owner, CLASSES) else wrapper
         interceptors[id(wrapper)] = wrapper
@@ -112,6 +159,35 @@ class External(object):
                     add_site(holder, names[-1], target, self.path)
                 return target
         return None
+
+
+def made_up(name):
+    # type: (str) -> Any
+    """The method that a class's __getattr__ makes up."""
+    return lambda self, *args, **kwargs: self.__getattr__(name)(*args, **kwargs)
+
+
+def descendants(cls):
+    # type: (Any) -> List[Any]
+    children = type.__subclasses__(cls) if isinstance(cls, type) else []  # type: List[Any]
+    return children + [each for child in children for each in descendants(child)]
+
+
+def classes_in(package):
+    # type: (str) -> List[Any]
+    return [member for name, module in list(sys.modules.items()) if (name + ".").startswith(package + ".")
+            for member in list(getattr(module, "__dict__", {}).values())
+            if isinstance(member, CLASSES) and member.__module__ == name]
+
+
+def is_relay(cls, name):
+    # type: (Any, str) -> bool
+    """Whether an override is part of the program: a subject's, or its own that passes the call on."""
+    member = unwrap(getattr(vars(cls)[name], "__func__", vars(cls)[name]))
+    used = getattr(getattr(member, "__code__", None), "co_names", ())
+    overrides = any(name in vars(base) for base in subjects.lineage(cls)[1:])
+    return any((each["target"] or "").split(".")[-1] == cls.__name__ for each in SETUP["subjects"].values()) or (
+        overrides and name in used and subjects.is_own(source_of(sys.modules.get(cls.__module__))))
 
 
 class StandInClass(type):
@@ -154,6 +230,12 @@ def stand_in_member(owner, path, name):
     return member
 
 
+def spread_all():
+    # type: () -> None
+    for external in externals:
+        external.spread()
+
+
 def import_all():
     # type: () -> None
     """Intercepts what can be imported before the program loads, so that loading reaches no real service either."""
@@ -172,6 +254,19 @@ def import_all():
                 if parent is not None:
                     setattr(parent, names[length - 1], module)
         external.attach(external.imported())
+
+
+def attach_while_loading(frame, event, value):
+    # type: (Any, str, Any) -> Any
+    """Traces a required file's top level, as the rest of it may use an external that it has just defined."""
+    code = frame.f_code
+    if code.co_name != "<module>" or os.path.realpath(code.co_filename) not in subjects.required_files:
+        return None
+    module = sys.modules.get(frame.f_globals["__name__"])
+    for external in externals if module else ():
+        external.attach(subjects.find_target([module], external.path))
+        external.spread()
+    return attach_while_loading
 
 
 def watch():
@@ -194,6 +289,7 @@ def intercept_in(required):
     for external in externals:
         external.attach(external.imported())
         external.attach(subjects.find_target(required, external.path))
+        external.spread()
         for module in required + own:
             external.adopt_aliases(module)
 
@@ -201,3 +297,4 @@ def intercept_in(required):
 externals.extend(External(settings) for settings in SETUP["externals"])
 if externals:
     background.watch()
+    listen(lambda name, path: bool(path), lambda module: spread_all())

@@ -81,11 +81,13 @@ def load():
         from . import externals
         sys.path[:0] = [import_name(entry)[0] for entry in SETUP["require"] if os.path.isabs(entry)]
         externals.import_all()
+        sys.settrace(externals.attach_while_loading)
     for entry in SETUP["require"]:
         module = load_file(entry) if os.path.isabs(entry) else load_module(entry)
         modules.append(module)
         subjects.required_files.add(os.path.realpath(source_of(module)))
     if SETUP["externals"]:
+        sys.settrace(None)
         externals.intercept_in(modules)
     for subject in SETUP["subjects"]:
         owners[subject] = subjects.owners_of(subject, modules)
