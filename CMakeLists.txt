@@ -38,7 +38,7 @@ add_executable(understudy cli/front_main.cpp bundles/error.cpp bundles/text.cpp)
 target_compile_definitions(understudy PRIVATE UNDERSTUDY_VERSION="${PROJECT_VERSION}" FMT_HEADER_ONLY)
 target_include_directories(understudy PRIVATE "${PROJECT_SOURCE_DIR}")
 # It runs before every command, so it loads no library.
-target_link_options(understudy PRIVATE $<$<NOT:$<BOOL:${UNDERSTUDY_SANITIZE}>>:-static>)
+target_link_options(understudy PRIVATE $<$<NOT:$<CONFIG:Sanitize>>:-static>)
 
 foreach(tool record synthesize verify prove)
   file(GLOB commands CONFIGURE_DEPENDS cli/${tool}/*.cpp)
@@ -48,7 +48,7 @@ endforeach()
 
 # It is dropped into old containers, so it needs no library either.
 set_target_properties(understudy-record PROPERTIES STANDS_ALONE ON)
-target_link_options(understudy-record PRIVATE $<$<NOT:$<BOOL:${UNDERSTUDY_SANITIZE}>>:-static>)
+target_link_options(understudy-record PRIVATE $<$<NOT:$<CONFIG:Sanitize>>:-static>)
 
 include(cmake/package.cmake)
 include(CTest)

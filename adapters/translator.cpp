@@ -342,6 +342,8 @@ Run Translator::read(const Batch& batch, const Batch::Unit& unit, const Example&
   return run;
 }
 
+std::string failure_phrase(const Value& failure) { return split(failure.string(), ';')[0]; }
+
 bool Run::failed() const {
   return !seen.empty() && (find(seen.back(), "crash") || find(seen.back(), "hang") || denial());
 }

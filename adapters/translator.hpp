@@ -40,6 +40,9 @@ struct Run {
   const Value* denial() const;
 };
 
+// What a `crash`, `hang` or `denied` member says, without what the program last wrote: "exited with status 1".
+std::string failure_phrase(const Value& failure);
+
 // Adds `state`, computed from the members that a shim read.
 void project_state(Observation& seen, const Expression& state, const Value& self);
 

@@ -23,7 +23,7 @@ struct Effort {
 
 Effort effort_for(const Ground& ground, size_t grounds_in_subject, const Host& legacy, const Head& head) {
   if (legacy.is_per_call()) return {600, 32, 200 / grounds_in_subject + 20};
-  if (ground.traces && find_subject(head.subjects, ground.subject)->stateful) return {6000, 600, 40};
+  if (ground.is_stateful(head)) return {6000, 600, 40};
   if (ground.traces) return {50'000, 1024, 100'000};
   return {std::clamp<size_t>(24'000 / grounds_in_subject, 2500, 12'000), 512, 100'000};
 }
@@ -59,9 +59,8 @@ class Exploration {
       Identities identities;
       judge(trial, translator_, identities);
       if (const Value* denial = trial.run.denial())
-        note({Cause::Denied, ground.seeds[i].steps[trial.run.seen.size() - 1].call, split(denial->string(), ';')[0]});
-      const auto differs = [](const Outcome& outcome) { return !outcome.mismatches.empty(); };
-      if (trial.outcomes.size() < trial.example.steps.size() || std::ranges::any_of(trial.outcomes, differs)) continue;
+        note({Cause::Denied, ground.seeds[i].steps[trial.run.seen.size() - 1].call, failure_phrase(*denial)});
+      if (trial.outcomes.size() < trial.example.steps.size() || trial.differs()) continue;
       for (size_t step = 0; step < trial.outcomes.size(); ++step)
         accidents_.expect(ground.seeds[i].steps[step], trial.run.extras[step]);
       coverages.push_back(coverage_of(trial.run));
@@ -89,18 +88,17 @@ class Exploration {
       std::vector<Run> runs = run_all(probes, sessions_, translator_, true);
       const bool none_ran = !runs.empty() && std::ranges::all_of(runs, [](const Run& run) { return run.seen.empty(); });
       if (none_ran && Clock::now() <= sessions_[0]->deadline) break;  // the legacy has failed too often
-      size_t excesses = 0;
+      std::vector<Cause> causes;
       for (size_t i = 0; i < probes.size(); ++i) {
         calls += runs[i].seen.size();
         const StepCoverage coverage = coverage_of(runs[i]);
         if (const std::optional<Unusable> unusable = adopt_invented(probes[i], runs[i], accidents_)) {
           note(*unusable);
-          if (unusable->cause == Cause::Clock) inventor.give_clock();
-          excesses += unusable->cause == Cause::Hang ? probes.size() : unusable->cause == Cause::Excess ? 1 : 0;
+          causes.push_back(unusable->cause);
         }
         if (!probes[i].steps.empty()) guide.learn(i, std::move(probes[i]), coverage);
       }
-      if (excesses * 8 > probes.size()) inventor.mutator.rein_in();
+      heed(causes, probes.size(), inventor);
     }
     Selection selection = guide.select({bytes - std::min(bytes, marathon_bytes), effort.most_examples});
     selection.bytes += marathon_bytes;

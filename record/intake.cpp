@@ -103,7 +103,7 @@ void Intake::take(Example example, Run run, size_t thread, bool final) {
     Example shown_part = example;
     redact_inputs(shown_part, head_, {});
     const size_t last = std::max<size_t>(run.seen.size(), 1) - 1;
-    const std::string how = run.seen.empty() ? std::string(kGivenUp) : split(run.seen.back()[0].value.string(), ';')[0];
+    const std::string how = run.seen.empty() ? std::string(kGivenUp) : failure_phrase(run.seen.back()[0].value);
     gaps_.add({"legacy_failure", example.steps[last].call.name(), "",
                "on " + abridged(to_json(shown_part.steps[last].call.args), 120) + " the legacy " + how +
                    "; this is not enforced"});

@@ -102,7 +102,7 @@ class ContractOracle final : public Oracle {
       // With the legacy gone, nothing says that it would have finished, or done without that answer.
       if (find(seen, "hang") || find(seen, "denied")) {
         examined.unusable = {find(seen, "hang") ? Unusable::Cause::Hang : Unusable::Cause::Denied, step.call,
-                             split(seen[0].value.string(), ';')[0], true};
+                             failure_phrase(seen[0].value), true};
       } else if (!trim_answers(step) || find(trial.run.extras[reached], "refused")) {
         examined.unusable = {Unusable::Cause::Unanswered, step.call,
                              "could not be called, or made a call that no recorded answer fits", true};

@@ -16,14 +16,7 @@ using Cause = Unusable::Cause;
 constexpr double kUsualBudget = 10;
 constexpr size_t kShrunkForEach = 12;
 constexpr size_t kMostShrinkingSteps = 300;
-// After this many, more of the same would only cost time.
-constexpr size_t kEnoughDifferences = 3000;
 constexpr size_t kBlindBetweenGuided = 100'000;
-
-size_t first_differing(const Trial& trial) {
-  return std::ranges::find_if(trial.outcomes, [](const Outcome& outcome) { return !outcome.mismatches.empty(); }) -
-         trial.outcomes.begin();
-}
 
 Example generated(Example example) {
   example.from = "generated";
@@ -32,7 +25,7 @@ Example generated(Example example) {
 
 // Inputs of one sort most likely differ for one cause.
 uint64_t sort_of(const Examined& examined) {
-  const size_t step = std::min(first_differing(examined.trial), examined.trial.example.steps.size() - 1);
+  const size_t step = std::min(examined.trial.first_differing(), examined.trial.example.steps.size() - 1);
   uint64_t sort = 0;
   for (size_t i = 0; step < examined.coverage.size() && i < examined.coverage[step].size(); ++i)
     sort += mixed(examined.coverage[step][i], 0);
@@ -61,7 +54,7 @@ Hunt::Hunt(ReplacementRun& run, Oracle& oracle, const std::string& runner)
 Trial shrunk(Trial trial, const std::string& id, Oracle& oracle, const Ledger& ledger, const Inventor& inventor) {
   for (size_t steps = 0, progress = 1; progress && steps < kMostShrinkingSteps; ++steps) {
     Example start = trial.example;
-    start.steps.resize(std::min(start.steps.size(), first_differing(trial) + 1));
+    start.steps.resize(std::min(start.steps.size(), trial.first_differing() + 1));
     std::vector<Example> candidates = inventor.smaller(start);
     progress = 0;
     // The first that still differs is taken, so most need not run.
@@ -80,14 +73,11 @@ Trial shrunk(Trial trial, const std::string& id, Oracle& oracle, const Ledger& l
 }
 
 void Hunt::enter(std::vector<Examined>& all, Inventor& inventor) {
-  size_t excesses = 0;
+  std::vector<Cause> causes;
   for (const Examined& examined : all) {
     enter_examined(ledger_, run_.translator, examined);
     given_up_ = given_up_ || (!examined.was_run() && Clock::now() < deadline_);
-    if (const std::optional<Unusable>& unusable = examined.unusable) {
-      if (unusable->cause == Cause::Clock) inventor.give_clock();
-      excesses += unusable->cause == Cause::Hang ? all.size() : unusable->cause == Cause::Excess ? 1 : 0;
-    }
+    if (examined.unusable) causes.push_back(examined.unusable->cause);
     const std::optional<std::string> id = ledger_.open_difference(examined.trial);
     if (!id) continue;
     ++differing_;
@@ -100,11 +90,11 @@ void Hunt::enter(std::vector<Examined>& all, Inventor& inventor) {
     oracle_.set_deadline(deadline_);
     if (measure(smallest.example).hash != measure(examined.trial.example).hash) ledger_.enter(smallest);
     if (sorts.size() > 1) continue;
-    const size_t step = first_differing(smallest);
+    const size_t step = smallest.first_differing();
     say(fmt::format("found: {}",
                     call_notation(smallest.example.steps[step].call.name(), shown_input(smallest.example, step), 200)));
   }
-  if (excesses * 8 > std::max<size_t>(all.size(), 7)) inventor.mutator.rein_in();
+  heed(causes, all.size(), inventor);
 }
 
 void Hunt::search(const Ground& ground, size_t guided, size_t blind) {

@@ -12,6 +12,9 @@
 
 namespace understudy {
 
+// After this many, more of the same would only cost time.
+constexpr size_t kEnoughDifferences = 3000;
+
 // Enters what an oracle found, with the reason for anything that it could not judge.
 void enter_examined(Ledger& ledger, const Translator& translator, const Examined& examined);
 

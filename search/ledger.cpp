@@ -66,6 +66,11 @@ bool WaiverBook::leaves_out(const Call& call) const {
 
 std::vector<WaiverUse> WaiverBook::uses() const { return uses_; }
 
+std::string denial_reason(const Value& denial) {
+  return fmt::format("on an invented input the program {}, which the sandbox refuses. {}", failure_phrase(denial),
+                     kSandboxAdvice);
+}
+
 Ledger::Ledger(const Translator& translator, WaiverBook& waivers, const std::string& runner, const std::string& level)
     : translator_(translator), waivers_(waivers) {
   for (const Route& route : translator.routes())
@@ -111,8 +116,7 @@ bool Ledger::enter_difference(const Trial& trial, size_t step, const std::string
 }
 
 std::optional<std::string> Ledger::open_difference(const Trial& trial) const {
-  if (std::ranges::all_of(trial.outcomes, [](const Outcome& outcome) { return outcome.mismatches.empty(); }))
-    return std::nullopt;
+  if (!trial.differs()) return std::nullopt;
   std::string input;
   for (size_t i = 0; i < trial.outcomes.size(); ++i) {
     const Call& call = trial.example.steps[i].call;
@@ -133,8 +137,7 @@ void Ledger::enter_unjudged(const Route& route, const Run& run) {
   const std::lock_guard lock(mutex_);
   std::optional<std::string>& reason = pages_[route.index].check.reason;
   if (denial) {
-    reason = fmt::format("on an invented input the program {}, which the sandbox refuses. {}",
-                         split(denial->string(), ';')[0], kSandboxAdvice);
+    reason = denial_reason(*denial);
   } else if (!reason) {
     reason = "some calls were not run, because the program crashed or hung; fix that first";
   }

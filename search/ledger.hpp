@@ -36,6 +36,9 @@ class WaiverBook {
 constexpr std::string_view kUnpromised =
     "it raised an error, or no contract applied to it; `ensures` speaks only of calls that return";
 
+// Why a check cannot pass after the sandbox stopped an invented input.
+std::string denial_reason(const Value& denial);
+
 class Ledger {
  public:
   Ledger(const Translator& translator, WaiverBook& waivers, const std::string& runner, const std::string& level);

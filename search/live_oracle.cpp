@@ -18,10 +18,6 @@ constexpr size_t kDoubtsAtOnce = 256;
 constexpr size_t kLongestRound = 512;
 constexpr Seconds kGrace{3};
 
-bool differs(const Trial& trial) {
-  return std::ranges::any_of(trial.outcomes, [](const Outcome& outcome) { return !outcome.mismatches.empty(); });
-}
-
 void judge_afresh(Trial& trial, const Translator& translator) {
   Identities identities;
   trial.outcomes.clear();
@@ -88,7 +84,7 @@ class LiveOracle final : public Oracle {
       }
       judged[i]->trial = {usable[i], std::move(runs[i])};
       judge_afresh(judged[i]->trial, to_new_);
-      if (differs(judged[i]->trial)) differing.push_back(i);
+      if (judged[i]->trial.differs()) differing.push_back(i);
     }
     if (!differing.empty()) confirm(differing, usable, judged);
     return all;
@@ -205,7 +201,7 @@ class LiveOracle final : public Oracle {
       for (size_t i = 0; i < again.size(); ++i) {
         Trial own{again[i], std::move(runs[i])};
         judge_afresh(own, *to_old_);
-        if (!differs(own)) continue;
+        if (!own.differs()) continue;
         for (size_t step = 0; step < own.outcomes.size(); ++step) {
           for (const Mismatch& mismatch : own.outcomes[step].mismatches) {
             const bool ending = mismatch.at.size() == 1;

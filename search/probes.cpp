@@ -112,6 +112,12 @@ size_t adopt(Example& example, Run& run) {
   return finished;
 }
 
+void heed(const std::vector<Cause>& causes, size_t inputs, Inventor& inventor) {
+  const auto count = [&](Cause cause) -> size_t { return std::ranges::count(causes, cause); };
+  if (count(Cause::Clock) > 0) inventor.give_clock();
+  if (count(Cause::Hang) > 0 || count(Cause::Excess) * 8 > inputs) inventor.mutator.rein_in();
+}
+
 std::optional<Unusable> adopt_invented(Example& example, Run& run, Accidents& accidents) {
   std::optional<Unusable> unusable;
   if (run.failed()) {
@@ -119,7 +125,7 @@ std::optional<Unusable> adopt_invented(Example& example, Run& run, Accidents& ac
     unusable = {run.denial()    ? Cause::Denied
                 : how == "hang" ? Cause::Hang
                                 : Cause::Crash,
-                example.steps[run.seen.size() - 1].call, split(text.string(), ';')[0]};
+                example.steps[run.seen.size() - 1].call, failure_phrase(text)};
   }
   example.steps.resize(adopt(example, run));
   for (size_t i = 0; i < example.steps.size(); ++i) {

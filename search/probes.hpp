@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "search/guide/features.hpp"
+#include "search/invent/inventor.hpp"
 #include "search/program_text.hpp"
 
 namespace understudy {
@@ -35,6 +36,9 @@ struct Unusable {
   std::string what;             // "raised IndexError at lib.py:12"
   bool of_replacement = false;  // where no legacy ran, it may be the replacement's run that says nothing
 };
+
+// Adapts the inventor to why some of a round's `inputs` were unusable.
+void heed(const std::vector<Unusable::Cause>& causes, size_t inputs, Inventor& inventor);
 
 // Fills the example in from the legacy's run, and ends it before the first step that is unusable.
 std::optional<Unusable> adopt_invented(Example& example, Run& run, Accidents& accidents);

@@ -198,6 +198,11 @@ bool Trial::matches() const {
   return outcomes.size() == example.steps.size() && std::ranges::all_of(outcomes, &Outcome::matches);
 }
 
+size_t Trial::first_differing() const {
+  return std::ranges::find_if(outcomes, [](const Outcome& outcome) { return !outcome.mismatches.empty(); }) -
+         outcomes.begin();
+}
+
 void judge(Trial& trial, const Translator& translator, Identities& identities) {
   for (size_t i = trial.outcomes.size(); i < trial.run.seen.size() - (trial.run.denial() ? 1 : 0); ++i) {
     Step& step = trial.example.steps[i];

@@ -18,6 +18,9 @@ struct Trial {
   std::vector<Outcome> outcomes;  // one for each of `run.seen`
 
   bool matches() const;
+  // The first step that differs; else the number of outcomes.
+  size_t first_differing() const;
+  bool differs() const { return first_differing() < outcomes.size(); }
 };
 
 // Compares the steps of `trial.run` that have no outcome yet, and takes secrets out of any that differs.

@@ -16,7 +16,7 @@ struct Effort {
 
 Effort effort_for(const Ground& ground, const Head& head, bool per_call, Effort usual) {
   if (per_call) return {300, 0};
-  return ground.traces && find_subject(head.subjects, ground.subject)->stateful ? Effort{3000, 0} : usual;
+  return ground.is_stateful(head) ? Effort{3000, 0} : usual;
 }
 
 }  // namespace

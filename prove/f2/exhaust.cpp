@@ -15,13 +15,11 @@ namespace understudy {
 namespace {
 
 constexpr double kUsualBudget = 60;
-// After this many, more of the same would only cost time.
-constexpr uint64_t kEnoughDifferences = 3000;
 
 // How many calls a domain is fitted to. These are counts, not times, so that every machine checks the same domain.
 uint64_t usual_calls(const Ground& ground, const Head& head, bool per_call) {
   if (per_call) return 200;
-  if (ground.traces && find_subject(head.subjects, ground.subject)->stateful) return 600;  // a process for each trace
+  if (ground.is_stateful(head)) return 600;  // a process for each trace
   const auto is_answered = [](const Example& seed) {
     return std::ranges::any_of(seed.steps, [](const Step& step) { return !step.call.answers.empty(); });
   };

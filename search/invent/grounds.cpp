@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bundles/bundle.hpp"
+#include "bundles/each_example.hpp"
 #include "bundles/json.hpp"
 
 namespace understudy {
@@ -32,10 +32,7 @@ void Grounds::add(std::string_view line) {
 }
 
 void Grounds::add(BundleReader& bundle) {
-  bundle.rewind();
-  for (std::string block; bundle.next_block(block);) {
-    for (std::string_view rest = block; !rest.empty();) add(take_example(rest));
-  }
+  for_each_example(bundle, [&](std::string_view line) { add(line); });
 }
 
 void Grounds::add(Example example, bool always) {

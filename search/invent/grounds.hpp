@@ -16,6 +16,9 @@ struct Ground {
   bool traces = false;
   std::vector<Example> seeds;     // what the tests or --inputs did
   std::vector<Example> explored;  // what was invented from those
+
+  // Whether each example needs a process to itself, and so is dear.
+  bool is_stateful(const Head& head) const { return traces && find_subject(head.subjects, subject)->stateful; }
 };
 
 // Keeps the first few hundred of each. Stored examples are in the order of their hashes, so that is a fair sample.

@@ -368,7 +368,7 @@ Example Inventor::vary_trace(const Example& parent, size_t focus) {
     if (!slipped_in && !holds(step.call.args, Tag::Ref)) vary_arguments(step.call, step.call);
     walk.resume(std::move(step.call));
   }
-  const bool dear = find_subject(head_.subjects, ground_.subject)->stateful;  // each needs a process
+  const bool dear = ground_.is_stateful(head_);
   const size_t more = focused ? random.pick(std::array<size_t, 4>{0, 2, 5, 12})
                               : random.pick(std::array<size_t, 6>{6, 12, 20, 30, 45, 60});
   walk.extend(trace.steps.size() + (dear ? kLongestWalk : more), true);

@@ -136,9 +136,8 @@ bool Conformance::run_traces(std::vector<Trace> traces, size_t longest, Sighting
   if (replacement.breakdown) {
     broke_down_ = true;
     const Value* denial = find(replacement.breakdown->seen, "denied");
-    doubt_ = denial ? fmt::format("on an invented input the program {}, which the sandbox refuses. {}",
-                                  split(denial->string(), ';')[0], kSandboxAdvice)
-                    : "some traces were not run, because the program broke down; fix that first";
+    doubt_ =
+        denial ? denial_reason(*denial) : "some traces were not run, because the program broke down; fix that first";
   } else if (!finished) {
     doubt_ = "time ran out before every trace was run; give a larger --budget";
   } else if (swamped) {

@@ -230,7 +230,7 @@ std::optional<Model> Study::persist(const Lesson& terms, Seconds time) {
       alphabet_.stop_clock();
     } catch (const Breakdown& broken) {
       const Value& how = broken.seen[0].value;
-      const std::string what = how.is(Kind::String) ? split(how.string(), ';')[0] : outcome_notation(broken.seen, 200);
+      const std::string what = how.is(Kind::String) ? failure_phrase(how) : outcome_notation(broken.seen, 200);
       const std::string op = alphabet_.calls[broken.word.back()].op;
       if (!broken.constructing) {
         note(kUnmodelled, fmt::format("{}.{}", subject, op),
