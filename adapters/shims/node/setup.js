@@ -24,9 +24,17 @@ const requiredPaths = setup.require.filter((name) => path.isAbsolute(name));
 /** The required files, from real path to the path that the user knows; installed modules join as they are found. */
 const requiredFiles = new Map(requiredPaths.map((file) => [realPath(file), file]));
 
-/** @param {string} file */
+/** The folder of the installed package that holds the file, if one does. @param {string} file */
+function packageOf(file) {
+  const match = /^.*\/node_modules\/(?:@[^/]+\/)?[^/]+\//.exec(file);
+  return match && match[0];
+}
+
+/** Whether it is required, in a package that is, or below the root and not installed there. @param {string} file */
 function isOwnFile(file) {
   if (requiredFiles.has(file)) return true;
+  const home = packageOf(file);
+  if (home && [...requiredFiles.keys()].some((required) => packageOf(required) === home)) return true;
   if (!file.startsWith(path.join(root, path.sep)) || file.startsWith(__dirname + path.sep)) return false;
   return !file.slice(root.length).split(path.sep).includes('node_modules');
 }

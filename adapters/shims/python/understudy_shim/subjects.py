@@ -25,7 +25,8 @@ ROOT = os.path.join(os.path.realpath(SETUP["root"]), "")
 FOREIGN = tuple(os.path.join(os.path.realpath(folder), "") for folder in (SHIM, os.path.dirname(os.__file__)))
 # What a caller reaches through brackets and operators is as public as a named method.
 OPERATORS = frozenset("__%s__" % name for name in (
-    "len getitem setitem delitem contains iter next call add sub mul div truediv floordiv mod neg iadd isub").split())
+    "len getitem setitem delitem contains iter next call add sub mul div truediv floordiv mod neg iadd isub "
+    "pow divmod abs round floor ceil trunc and or xor lshift rshift invert").split())
 
 required_files = set(os.path.realpath(entry) for entry in SETUP["require"] if os.path.isabs(entry))
 modules = []  # type: List[Any]  # the required ones that have loaded
@@ -34,11 +35,12 @@ classes = {}  # type: Dict[Any, str]  # the subjects that are classes, with thei
 
 def is_own(path):
     # type: (str) -> bool
-    """Whether a file is the program's own: required, or below the root and not installed there."""
+    """Whether a file is required, in a package that is, or below the root and not installed there."""
     if not path or path.startswith("<"):
         return False
     path = os.path.realpath(path)
-    if path in required_files:
+    packages = tuple(each[:-len("__init__.py")] for each in required_files if each.endswith("/__init__.py"))
+    if path in required_files or path.startswith(packages):
         return True
     return path.startswith(ROOT) and "-packages/" not in path[len(ROOT):] and not path.startswith(FOREIGN)
 
