@@ -11,7 +11,7 @@ namespace understudy {
 namespace {
 
 // Paths through keys that are data would otherwise make a gap of every example.
-constexpr ptrdiff_t kPlacesListed = 20;
+ptrdiff_t places_listed(const Gap& gap) { return gap.kind == "unreached" ? 500 : 20; }
 
 const Value* opaque_in(const Value& value) {
   if (value.kind() < Kind::List) return nullptr;
@@ -56,7 +56,7 @@ void GapList::add(Gap gap) {
   const std::lock_guard lock(mutex_);
   const auto alike = [&](const Gap& other) { return other.kind == gap.kind && other.op == gap.op; };
   const auto same = [&](const Gap& other) { return alike(other) && other.at == gap.at && other.detail == gap.detail; };
-  if (std::ranges::none_of(gaps_, same) && std::ranges::count_if(gaps_, alike) >= kPlacesListed) {
+  if (std::ranges::none_of(gaps_, same) && std::ranges::count_if(gaps_, alike) >= places_listed(gap)) {
     gap = {gap.kind, gap.op, "", "more of the same kind, at other places", "", gap.count};
   }
   add_gap(gaps_, std::move(gap));

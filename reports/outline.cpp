@@ -143,14 +143,29 @@ Note gap_note(const Gap& gap) {
   return note;
 }
 
+Note unreached_note(const std::string& file, const std::map<int, const Gap*>& by_line) {
+  const Gap& first = *by_line.begin()->second;
+  if (by_line.size() == 1) return gap_note(first);
+  std::vector<std::string> lines;
+  lines.reserve(by_line.size());
+  for (const auto& [line, gap] : by_line) lines.push_back(std::to_string(line));
+  return gap_note({first.kind, "", file,
+                   "code that is not reached starts at lines " + abridged(joined(lines, ", "), 300), first.remedy});
+}
+
 Section gaps(const Report& report, size_t limit) {
   Section section{Topic::Gaps, "Gaps in the evidence", "gap"};
   // There may be hundreds of unreached lines, which must not crowd out the rest.
-  for (const bool unreached : {false, true}) {
-    for (const Gap& gap : report.gaps) {
-      if ((gap.kind == "unreached") == unreached) add(section, limit, [&] { return gap_note(gap); });
+  std::map<std::string, std::map<int, const Gap*>> unreached;  // by file and line
+  for (const Gap& gap : report.gaps) {
+    const size_t colon = gap.kind == "unreached" ? gap.at.rfind(':') : std::string::npos;
+    if (colon == std::string::npos) {
+      add(section, limit, [&] { return gap_note(gap); });
+    } else {
+      unreached[gap.at.substr(0, colon)][std::atoi(gap.at.c_str() + colon + 1)] = &gap;
     }
   }
+  for (const auto& entry : unreached) add(section, limit, [&] { return unreached_note(entry.first, entry.second); });
   return section;
 }
 
