@@ -96,6 +96,13 @@ Adapter load_adapter(const Project& project, const std::vector<std::string>& req
     fail("there is no replacement to check; give --require FILE, or describe it under `replacement:` in {}",
          shown(project.adapter));
   }
+  // A bare name is an installed module, most likely a later version of the legacy.
+  Program& program = adapter.replacement;
+  const auto is_bare = [&](const std::string& word) {
+    return word.find_first_of("./") == word.npos && !fs::exists(program.root / word);
+  };
+  if (program.form == Program::Form::Require && program.language.empty() && std::ranges::all_of(program.words, is_bare))
+    program.language = head.language;
   return adapter;
 }
 

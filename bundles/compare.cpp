@@ -18,6 +18,13 @@ std::string identity_key(const Value& value) { return equality_key(value, false)
 
 std::optional<Value> copy_of(const Value* value) { return value ? std::optional(*value) : std::nullopt; }
 
+// A further field of a subject's instance is no more a difference than a further method is.
+Value only_keys_of(const Value& legacy, Value fields) {
+  if (fields.is(Kind::Record))
+    std::erase_if(fields.record(), [&](const Member& member) { return !legacy.find(member.key); });
+  return fields;
+}
+
 class Walk {
  public:
   Walk(const Comparison& how, const std::vector<std::string>& noise, Identities& identities)
@@ -178,7 +185,7 @@ class Walk {
       case Tag::Ref:
         if (a["id"] != b["id"]) return false;
         // A server may leave the fields out; the calls on the object still check it.
-        if (a.find("fields") && b.find("fields")) values(a["fields"], b["fields"]);
+        if (a.find("fields") && b.find("fields")) values(a["fields"], only_keys_of(a["fields"], b["fields"]));
         return true;
       default: return false;
     }

@@ -59,6 +59,19 @@ bool is_linked(const Step& step, const Head& head) {
   return step.call.on || !step.call.binds.empty() || is_stateful(step.call, head) || !objects_needed(step.call).empty();
 }
 
+List handed_out(const Call& call, const Observation& seen) {
+  List objects;
+  for (size_t i = 0; i < seen.size() && !call.binds.empty(); ++i) {
+    for_each_value(seen[i].value, [&](const Value& part) {
+      if (part.is(Tag::Ref) && std::ranges::count(call.binds, part.payload()["id"]) > 0)
+        objects.push_back(part.payload());
+    });
+  }
+  return objects;
+}
+
+bool uses_object(const Call& call, int64_t number) { return std::ranges::count(objects_needed(call), number) > 0; }
+
 void renumber(Example& example) {
   using Numbers = std::unordered_map<int64_t, int64_t>;
   Numbers objects;

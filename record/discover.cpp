@@ -160,7 +160,8 @@ Discovered discover(const Project& project, const DiscoverOptions& options) {
     const auto found = greeting.subjects.find(subject.name);
     return found == greeting.subjects.end() || !found->second || found->second->size() == found->second->count(kNew);
   });
-  if (boundary.subjects.empty()) fail("{} has nothing public to call", boundary.legacy.description());
+  if (boundary.subjects.empty())
+    fail("nothing public was found in {}; name a class or module of it with --target", boundary.legacy.description());
   Head head = describe_legacy(boundary, greeting);
   const Driven driven = exercise(Host(legacy_launch(boundary, kTimeout)), options.driver, head);
 

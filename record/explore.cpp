@@ -117,7 +117,11 @@ class Exploration {
       gaps_.add({denied ? "sandbox" : "legacy_failure", unusable.call.name(), "",
                  fmt::format("on inputs such as {} the legacy {}; {}", abridged(input, 120), unusable.what,
                              denied ? "the sandbox refused, so those were not explored" : "this is not enforced"),
-                 denied ? std::string(kSandboxAdvice) : "", count});
+                 std::string(denied ? kSandboxAdvice
+                             : unusable.cause == Cause::Accident
+                                 ? "if that is meant, add such a call to the driver or to --inputs"
+                                 : ""),
+                 count});
     }
   }
 

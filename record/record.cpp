@@ -15,6 +15,7 @@
 #include "record/merge.hpp"
 #include "record/recheck.hpp"
 #include "record/test_names.hpp"
+#include "record/unobserved.hpp"
 #include "record/unreached.hpp"
 #include "reports/gap_lines.hpp"
 #include "search/comparison_run.hpp"
@@ -138,6 +139,7 @@ class Recording {
       head.coverage = list_unreached(grounds, collected.sampled, explored.covering, legacy_,
                                      Translator(head, legacy_.launch().program, greeting_), gaps_);
     found.sort();
+    list_unobserved({&examples, &found}, gaps_);
     if (found.size() == 0) return;
     recheck(found, legacy_, head, options_.run.jobs, gaps_, Inputs::Invented);
     exploring.insert(0, fmt::format("Explored {} with the seed {}, and kept {}.\n", counted(explored.calls, "call"),

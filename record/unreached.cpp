@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bundles/text.hpp"
+#include "search/program_text.hpp"
 #include "search/survey.hpp"
 
 namespace understudy {
@@ -34,9 +35,7 @@ std::vector<FileCoverage> list_unreached(const std::vector<Ground>& grounds, boo
   survey.add(std::move(examples));
   std::vector<FileCoverage> coverage;
   for (const CoveredFile& file : survey.files()) {
-    // A file outside the project goes by its name alone, so that a bundle holds no path of one machine.
-    const fs::path relative = file.path.lexically_relative(legacy.launch().program.root);
-    const std::string name = relative.empty() || *relative.begin() == ".." ? file.path.filename() : relative;
+    const std::string name = stored_name(file.path, legacy.launch().program.root);
     coverage.push_back({name, file.lines, file.lines - file.missed_lines.size()});
     list_gaps(name, file, sampled ? "no example in a sample" : "no example", gaps);
   }

@@ -4,6 +4,7 @@
 
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
+#include "bundles/text.hpp"
 #include "reports/notation.hpp"
 #include "search/guide/guide.hpp"
 #include "search/likeness.hpp"
@@ -13,13 +14,16 @@ namespace {
 
 using Cause = Unusable::Cause;
 
+constexpr std::string_view kGenerated = "generated";
 constexpr double kUsualBudget = 10;
+// A search that is cut short before this many invented inputs has shown no more than replay does.
+constexpr size_t kFewestInvented = 20;
 constexpr size_t kShrunkForEach = 12;
 constexpr size_t kMostShrinkingSteps = 300;
 constexpr size_t kBlindBetweenGuided = 100'000;
 
 Example generated(Example example) {
-  example.from = "generated";
+  example.from = kGenerated;
   return example;
 }
 
@@ -78,6 +82,7 @@ void Hunt::enter(std::vector<Examined>& all, Inventor& inventor) {
     enter_examined(ledger_, run_.translator, examined);
     given_up_ = given_up_ || (!examined.was_run() && Clock::now() < deadline_);
     if (examined.unusable) causes.push_back(examined.unusable->cause);
+    invented_ += examined.trial.example.from == kGenerated && !examined.trial.outcomes.empty() ? 1 : 0;
     const std::optional<std::string> id = ledger_.open_difference(examined.trial);
     if (!id) continue;
     ++differing_;
@@ -102,7 +107,7 @@ void Hunt::search(const Ground& ground, size_t guided, size_t blind) {
   guided = static_cast<size_t>(static_cast<double>(guided) * std::min(budget / kUsualBudget, 2.0));
   blind = static_cast<size_t>(static_cast<double>(blind) * budget / kUsualBudget);
   oracle_.set_deadline(deadline_ = after(Seconds(budget)));
-  differing_ = 0;
+  differing_ = invented_ = 0;
   given_up_ = false;
   Inventor inventor(run_.translator.head(), ground, oracle_.dictionary, run_.options.seed);
   Guide guide(inventor, false);
@@ -154,8 +159,12 @@ void Hunt::search(const Ground& ground, size_t guided, size_t blind) {
     if (done < blind) guided_round(at_most);
   }
   for (size_t i = 0; i < ground.seeds.size() && !in_time(); ++i) {
-    for (const Step& step : ground.seeds[i].steps)
-      cut_short_[run_.translator.route(step.call).index] = given_up_ ? "by too many crashes or hangs" : "by --budget";
+    for (const Step& step : ground.seeds[i].steps) {
+      const Route& route = run_.translator.route(step.call);
+      cut_short_[route.index] = given_up_ ? "by too many crashes or hangs" : "by --budget";
+      if (given_up_ || invented_ >= kFewestInvented || guide.exhausted()) continue;
+      ledger_.doubt(route, fmt::format("time ran out after only {}; raise --budget", counted(invented_, "new input")));
+    }
   }
 }
 

@@ -40,8 +40,8 @@ class Hunt {
   Clock::time_point deadline_;
   std::map<std::string, std::set<uint64_t>> shrunk_;  // for each difference, the sorts of input that were shrunk
   std::map<size_t, const char*> cut_short_;           // by route: how
-  bool given_up_ = false;  // a program failed so often in this search that it is given no more
-  size_t differing_ = 0;   // in this search
+  bool given_up_ = false;                // a program failed so often in this search that it is given no more
+  size_t differing_ = 0, invented_ = 0;  // in this search
 };
 
 }  // namespace understudy

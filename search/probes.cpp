@@ -5,6 +5,7 @@
 #include "bundles/number.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
+#include "bundles/traces.hpp"
 #include "search/invent/inventor.hpp"
 #include "sources/probing.hpp"
 
@@ -129,6 +130,11 @@ std::optional<Unusable> adopt_invented(Example& example, Run& run, Accidents& ac
   }
   example.steps.resize(adopt(example, run));
   for (size_t i = 0; i < example.steps.size(); ++i) {
+    // The steps after it may count on an object that did not come.
+    if (auto& [call, seen, noise] = example.steps[i]; !call.binds.empty() && handed_out(call, seen).empty()) {
+      call.binds.clear();
+      example.steps.resize(i + 1);
+    }
     auto fault = fault_of(example.steps[i], run.extras[i], accidents);
     if (!fault) continue;
     unusable = {fault->first, std::move(example.steps[i].call), std::move(fault->second)};

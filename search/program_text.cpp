@@ -90,6 +90,11 @@ std::string source_hash(const Host& host) {
   return to_hex(hash);
 }
 
+std::string stored_name(const fs::path& file, const fs::path& root) {
+  const fs::path relative = file.lexically_relative(root);
+  return relative.empty() || *relative.begin() == ".." ? file.filename() : relative;
+}
+
 Accidents::Accidents(const std::vector<fs::path>& files, const Program& program)
     : files_(files), root_(program.root), command_line_(program.form == Program::Form::CommandLine) {}
 
@@ -101,7 +106,7 @@ std::optional<Accidents::Failure> Accidents::failure_of(const Step& step, const 
     if (place && place->is(Kind::List) && place->list().size() == 2 && place->list()[1].is(Kind::Int)) {
       failure.file = root_ / text_of(place->list()[0]);
       failure.line = place->list()[1].integer();
-      failure.place = fmt::format("{}:{}", failure.file.lexically_proximate(root_).string(), failure.line);
+      failure.place = fmt::format("{}:{}", stored_name(failure.file, root_), failure.line);
     }
     return failure;
   }

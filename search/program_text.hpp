@@ -18,6 +18,9 @@ std::vector<fs::path> files_of(const Host& host, Session& session);
 // Of those that are source code. Executables are left out, since two builds of one source may differ.
 std::string source_hash(const Host& host);
 
+// A file outside `root` goes by its name alone, so that a bundle holds no path of one machine.
+std::string stored_name(const fs::path& file, const fs::path& root);
+
 // Tells a legacy's accidents from its behaviour. An error is an accident if its source does not raise it and the tests
 // never saw it; a correct replacement need not share it.
 class Accidents {

@@ -7,6 +7,7 @@
 #include "bundles/text.hpp"
 #include "reports/wording.hpp"
 #include "reports/writers.hpp"
+#include "search/learn/conformance.hpp"
 #include "sources/grammar.hpp"
 #include "verify/adequacy/working_copy.hpp"
 #include "verify/verify.hpp"
@@ -47,6 +48,7 @@ std::vector<Adequacy::Reached> levels_reached(const Report& report, const Transl
       // A model is of a whole subject, and a proof may know only the function's name.
       if (check.name != route.name && check.name != route.subject->name && check.name != route.operation->name)
         continue;
+      if (std::ranges::count(check.excluded, not_in_model(route.operation->name), &Exclusion::reason) > 0) continue;
       const Verdict verdict = check.verdict();
       if (verdict == Verdict::NoDifferenceFound) reached.level = std::max(reached.level, check.level);
       reached.verdict = std::ranges::max(reached.verdict, verdict, {}, gravity);

@@ -109,6 +109,19 @@ void add_text_traits(std::string_view text, uint64_t slot, std::vector<uint64_t>
   }
 }
 
+// The control characters, and the widths of those beyond ASCII, in the texts that a trace's first object is made from.
+std::vector<uint64_t> opening_traits(const Example& example) {
+  std::vector<uint64_t> traits;
+  if (example.steps[0].call.op != kNew) return traits;
+  for (const Value& argument : example.steps[0].call.args) {
+    for (const unsigned char c : string_in(argument) ? *string_in(argument) : "") {
+      if (c < ' ' || c >= 0xC0) traits.push_back(c < ' ' ? c : c | 0x0F);
+    }
+  }
+  without_repeats(traits);
+  return traits;
+}
+
 // What a trace has lately done with each first argument, which is often a key: "added, read three times, overwritten,
 // and now named in a result". State that a replacement keeps wrongly is mostly such a history.
 class Histories {
@@ -212,6 +225,7 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
   uint32_t rarest = UINT32_MAX;
   Histories histories;
   uint64_t last_branches = 0;
+  const std::vector<uint64_t> opening = opening_traits(example);
   for (size_t i = 0; i < example.steps.size(); ++i) {
     const Step& step = example.steps[i];
     std::vector<uint64_t> behaviours = i < coverage.size() ? coverage[i] : std::vector<uint64_t>();
@@ -234,6 +248,7 @@ Features FeatureFinder::features_of(const Example& example, const StepCoverage& 
     features.behaviours.insert(features.behaviours.end(), behaviours.begin(), behaviours.end());
     add_combinations(step, std::move(behaviours), features.combinations);
     if (i > 0) features.combinations.push_back(mixed(last_branches, branches));
+    for (const uint64_t trait : opening) features.combinations.push_back(mixed(branches, trait));
     if (example.trace) histories.add(step, last_branches = branches, features.combinations);
     features.paths.push_back(path);
   }

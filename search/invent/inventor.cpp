@@ -9,6 +9,7 @@
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
 #include "bundles/text.hpp"
+#include "bundles/traces.hpp"
 
 namespace understudy {
 namespace {
@@ -92,6 +93,8 @@ Inventor::Inventor(const Head& head, const Ground& ground, const Dictionary& dic
   for (const Example& example : ground.seeds) {
     for (const Step& step : example.steps) {
       calls_[step.call.name()].push_back(&step.call);
+      for (const Value& object : handed_out(step.call, step.seen))
+        hands_out_.emplace(step.call.name(), object["subject"].string());
       const Value* clock = find(step.call.reads, "clock");
       if (clock && clock->is(Kind::List) && !clock->list().empty() && clock->list()[0].is(Kind::Int))
         clock_ = clock->list()[0].integer() / 1'000'000 * 1'000'000;

@@ -64,6 +64,7 @@ class Inventor {
   const Ground& ground_;
   std::map<std::string, std::vector<const Call*>> calls_;  // by name
   std::map<std::string, CallShape> shapes_;
+  std::map<std::string, std::string> hands_out_;  // by name: the subject of the new object that it was seen to return
   std::vector<Family> families_;
   std::map<uint64_t, size_t> family_of_;  // by slot
   std::optional<int64_t> clock_;

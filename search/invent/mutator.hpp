@@ -37,6 +37,9 @@ class Mutator {
   // A seen value, or one some way from it. The shape must have seen one.
   Value fresh(const Shape& shape);
 
+  // Puts a few telling characters into a text whose width is free.
+  void sprinkle(Value& value, const Shape& shape);
+
   double number_near(double old, const Shape& shape, bool whole);
   // Whether numbers go as far from 0 at this place.
   bool may_reach(double number, const Shape& shape) const;

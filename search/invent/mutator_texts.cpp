@@ -189,6 +189,16 @@ void Mutator::edit_text(std::u32string& text, const Shape& shape) {
   }
 }
 
+void Mutator::sprinkle(Value& value, const Shape& shape) {
+  std::optional<std::u32string> text = value.is(Kind::String) ? text_in(value) : std::nullopt;
+  if (!text || shape.fixed_text || !shape.records.empty() || text->size() + 4 > kLongestText) return;
+  if (random_.chance(40)) text->resize(random_.below(text->size() + 1));
+  const std::u32string_view characters = random_.chance(50) ? kTellingCharacters : U" \t\n\r\ré中😀";
+  for (size_t count = 1 + random_.below(4); count > 0; --count)
+    text->insert(random_.below(text->size() + 1), 1, random_.pick(characters));
+  value = with_text(value, *text);
+}
+
 void Mutator::mutate_text(std::u32string& text, const Shape& shape) {
   if (!shape.records.empty()) {
     const bool one_line = text.find(U'\n') == text.npos && !text.empty();

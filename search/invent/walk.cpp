@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "bundles/text.hpp"
+#include "bundles/traces.hpp"
 #include "search/invent/inventor.hpp"
 
 namespace understudy {
@@ -88,12 +89,8 @@ class TraceWalk {
   // Takes note of a step that the trace starts with, and of what it gave when it last ran.
   void follow(Call& call, const Observation& seen) {
     if (call.op == kNew && call.on && !find(seen, "error")) objects_.emplace_back(*call.on, call.subject);
-    for (const Member& member : seen) {
-      for_each_value(member.value, [&](const Value& part) {
-        if (part.is(Tag::Ref) && std::ranges::count(call.binds, part.payload()["id"]) > 0)
-          objects_.emplace_back(part.payload()["id"].integer(), part.payload()["subject"].string());
-      });
-    }
+    for (const Value& object : handed_out(call, seen))
+      objects_.emplace_back(object["id"].integer(), object["subject"].string());
     if (const Value* result = find(seen, "return")) mutator_.add_nearby(*result);
     for_each_part(call, inventor_.shape(call), [&](const Value& part, const Shape& of) {
       if (Habit* habit = habit_for(part, of)) remember(*habit, part);
@@ -136,7 +133,8 @@ class TraceWalk {
       if (!add(*random_.pick(calls)) || !random_.chance(repeating)) continue;
       const bool same = random_.chance(60);
       for (size_t repeats = count(); repeats > 0 && trace_.steps.size() < length; --repeats)
-        same ? append(Call(trace_.steps.back().call)) : void(add(*random_.pick(calls)));
+        same&& trace_.steps.back().call.binds.empty() ? append(Call(trace_.steps.back().call))
+                                                      : void(add(*random_.pick(calls)));
     }
     // Whatever the walk did to the state, one of these may show it.
     random_.shuffle(all);
@@ -256,23 +254,45 @@ class TraceWalk {
     return found.empty() ? std::nullopt : std::optional(random_.pick(found));
   }
 
+  int64_t unused_number() const {
+    int64_t last = 0;
+    for (const Step& step : trace_.steps) {
+      last = std::max(last, step.call.on.value_or(0));
+      for (const Value& number : step.call.binds) last = std::max(last, number.integer());
+    }
+    return last + 1;
+  }
+
+  // All that an operation such as `add` does may lie in the object that it returns, and show only in calls on that.
+  void look_at_result(const std::string& subject) {
+    std::vector<const Call*> looks;
+    for (const auto& [name, calls] : inventor_.calls_) {
+      if (calls[0]->on && calls[0]->op != kNew && calls[0]->subject == subject && !inventor_.hands_out_.contains(name))
+        looks.push_back(random_.pick(calls));
+    }
+    if (looks.empty()) return;
+    random_.shuffle(looks);
+    std::ranges::stable_partition(looks, [](const Call* call) { return call->args.empty(); });
+    const int64_t number = unused_number();
+    trace_.steps.back().call.binds = {number};
+    for (size_t i = 0; i < std::min<size_t>(looks.size(), 3); ++i) add(*looks[i], number);
+    if (random_.chance(30)) objects_.emplace_back(number, subject);
+  }
+
   void add_twin() {
     Call call = trace_.steps[0].call;
     if (call.op != kNew || !call.binds.empty()) return;
-    for (const Step& step : trace_.steps) {
-      call.on = std::max(*call.on, step.call.on.value_or(0) + 1);
-      for (const Value& number : step.call.binds) call.on = std::max(*call.on, number.integer() + 1);
-    }
+    call.on = unused_number();
     if (random_.chance(30)) inventor_.vary_arguments(call, call);
     inventor_.finish_call(call);
     resume(std::move(call));
   }
 
   // False if the trace lacks an object that such a call needs.
-  bool add(const Call& like) {
+  bool add(const Call& like, std::optional<int64_t> on = {}) {
     Call call = like;
     call.binds.clear();
-    bool possible = !call.on || (call.on = object_of(call.subject));
+    bool possible = !call.on || (call.on = on ? on : object_of(call.subject));
     const auto own_object = [&](Value part) -> Value {
       if (!part.is(Tag::Ref)) return part;
       const std::optional<int64_t> number = object_of(part.payload()["subject"].string());
@@ -289,6 +309,8 @@ class TraceWalk {
     if (!meets_requirements(call, inventor_.head_.declared.contracts)) return false;
     inventor_.finish_call(call);
     append(std::move(call));
+    if (!like.binds.empty() && inventor_.hands_out_.contains(like.name()) && random_.chance(80))
+      look_at_result(inventor_.hands_out_.at(like.name()));
     return true;
   }
 
@@ -356,6 +378,8 @@ Example Inventor::vary_trace(const Example& parent, size_t focus) {
     // Small limits are reached soon.
     for_each_part(call, shape(call), [&](Value& part, const Shape& of) {
       if (i < opening && part.is(Kind::Int) && of.largest < 100 && random.chance(40)) part = random.between(1, 4);
+      // What an object is made from is read by all its calls, and has only this one chance to hold an odd character.
+      if (i < opening && random.chance(35)) mutator.sprinkle(part, of);
     });
     if (i >= opening || random.chance(50)) vary_arguments(call, *random.pick(calls_.at(call.name())));
     finish_call(call);

@@ -255,6 +255,8 @@ std::vector<Word> Conformance::differing() {
   return words;
 }
 
+std::string not_in_model(const std::string& operation) { return "the model has no call of " + operation; }
+
 // Adds what was left out and assumed, and what the replacement did against a mere prediction.
 void Conformance::qualify(Check& check) {
   const auto& [subject, construction, calls] = model_.alphabet;
@@ -263,8 +265,7 @@ void Conformance::qualify(Check& check) {
     if (model_.machine.judges(input)) judged.insert(calls[input].op);
   }
   for (const Operation& operation : find_subject(run_.translator.head().subjects, subject)->operations) {
-    if (!judged.contains(operation.name))
-      check.excluded.push_back({fmt::format("the model has no call of {}", operation.name)});
+    if (!judged.contains(operation.name)) check.excluded.push_back({not_in_model(operation.name)});
   }
   if (opaque_ > 0)
     check.excluded.push_back({"the legacy's result holds an opaque value, which equals nothing", opaque_});

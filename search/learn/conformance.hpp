@@ -81,5 +81,7 @@ class Conformance {
 
 // What a check of this model says when the replacement could not be run, for this reason.
 Check unrun_check(const std::string& subject, std::string reason);
+// The exclusion by which a model's check says nothing of this operation.
+std::string not_in_model(const std::string& operation);
 
 }  // namespace understudy

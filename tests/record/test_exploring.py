@@ -5,6 +5,7 @@ import re
 import pytest
 import yaml
 
+from project import differences
 from runtimes import NODES, PYTHONS, RUBIES
 
 TARIFF = """
@@ -179,3 +180,38 @@ def test_a_later_requires_drops_the_explored_inputs_outside_it(project):
     project.boundary(project.read(".understudy/boundary.yml") + "\ncontracts: {Lib.f: {requires: ['args[0] >= 0']}}")
     project.run("synthesize")
     project.verify("--require", "new.py")
+
+
+MONEY = """
+class Money:
+    def __init__(self, cents):
+        self._cents = cents
+
+    def times(self, n):
+        return Money(self._cents * n)
+
+    def cents(self):
+        return self._cents
+"""
+
+
+def test_an_object_that_a_call_returns_is_looked_into(project):
+    money = ("Money(5).cents()\nMoney(7).times(2)", "subjects: {Money: {target: Money}}")
+    project.write("wrong.py", MONEY.replace("* n", "* abs(n)"))
+    project.write("open.py", MONEY.replace("_cents", "amount"))
+    project.freeze_python(MONEY, *money)
+    assert [gap["op"] for gap in gaps(project, "unobserved")] == ["Money.times"]
+    project.freeze_python(MONEY, *money, explore=5)
+    assert gaps(project, "unobserved") == []
+    project.verify("--require", "wrong.py", status=1)
+    project.verify("--require", "open.py")
+
+
+def test_all_of_an_installed_package_is_explored(project):
+    project.write("node_modules/pad/index.js", "exports.pad = require('./pad');")
+    project.write("node_modules/pad/pad.js", "module.exports = (n) => (n === 7351 ? 'rare' : 'usual');")
+    project.write("node_modules/pad2/index.js", "exports.pad = () => 'usual';")
+    project.boundary("legacy: {require: [pad], language: node}\nsubjects: {Lib: }")
+    project.freeze("--explore", 5, inputs=[{"op": "pad", "args": [1]}])
+    [difference] = differences(project.verify("--require", "pad2", status=1))
+    assert difference["input"]["args"] == [7351]

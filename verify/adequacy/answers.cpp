@@ -124,7 +124,8 @@ Answer mutation_answer(const Adequacy& adequacy) {
   const MutationRun& run = *adequacy.mutation;
   const size_t killed = run.count(MutantFate::Killed);
   if (judged(run) == 0) {
-    answer.add("not measured: no mutant could be judged");
+    answer.add("not measured: {}", run.mutants.empty() ? "its files hold nothing to mutate; name others with --source"
+                                                       : "no mutant could be judged");
   } else {
     answer.add("{} of {} killed ({:g}%), in {}", killed, counted(judged(run), "mutant"), percent(killed, judged(run)),
                joined(run.files, ", "));
