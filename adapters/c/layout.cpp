@@ -95,6 +95,12 @@ size_t Layout::add_byte_pointer(const DebugEntry& declared) {
   return append(pointer(declared.peeled(), append({{"kind", "integer"}, {"size", 1}, {"bits", 8}}), false));
 }
 
+size_t Layout::add_handle() { return append({{"kind", "handle"}, {"size", sizeof(void*)}}); }
+
+size_t Layout::add_handle_pointer(const DebugEntry& declared) {
+  return append(pointer(declared.peeled(), add_handle(), false));
+}
+
 size_t Layout::add_pointer(const DebugEntry& type, bool single) {
   const size_t item = add(type.type());
   return append(pointer(type, item, single));

@@ -19,6 +19,10 @@ class Layout {
   size_t add_result(const DebugEntry& declared);
   // A `void*`, as a pointer to bytes.
   size_t add_byte_pointer(const DebugEntry& declared);
+  // A pointer to a pointer of which only counts whether it is null.
+  size_t add_handle_pointer(const DebugEntry& declared);
+  // A pointer of which only counts whether it is null.
+  size_t add_handle();
 
  private:
   size_t append(Record description);

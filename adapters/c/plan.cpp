@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/c/glue.hpp"
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
 #include "bundles/text.hpp"
@@ -41,37 +42,15 @@ bool is_public(const Definition& definition) {
   return !definition.is_variable && !definition.is_static && definition.obstacle.empty() && definition.name != "main";
 }
 
-// It must compile as any dialect of C, and after any macros.
-std::string glue_for(const Definition& definition, const std::string& symbol) {
-  std::vector<std::string> arguments;
-  arguments.reserve(definition.parameters.size());
-  for (const Parameter& parameter : definition.parameters) {
-    arguments.push_back(fmt::format("*({}*)understudy_args[{}]", parameter.spelling, arguments.size()));
-  }
-  const std::string call = fmt::format("{}({})", definition.name, joined(arguments, ", "));
-  const auto copy = [](const std::string& name) {
-    return fmt::format("__builtin_memcpy(understudy_result, (void*)&{0}, sizeof {0});", name);
-  };
-  const std::string body = definition.is_variable ? copy(definition.name)
-                           : definition.result    ? fmt::format("__typeof__({0}) understudy_value = {0};\n  {1}", call,
-                                                                copy("understudy_value"))
-                                                  : call + ";";
-  return fmt::format(
-      "#undef {}\n__attribute__((__visibility__(\"default\")))\n"
-      "void {}(char** understudy_args, char* understudy_result) {{\n  {}\n}}\n",
-      definition.name, symbol, body);
-}
-
-Value description_of(const Definition& definition, const std::string& symbol) {
+Record description_of(const Definition& definition, size_t first_stub) {
   const auto or_null = [](const std::optional<size_t>& number) { return number ? Value(*number) : Value(); };
   List parameters;
   for (const Parameter& parameter : definition.parameters) {
-    parameters.emplace_back(Record{{"type", parameter.type}, {"length", or_null(parameter.length)}});
+    parameters.emplace_back(Record{{"type", parameter.type},
+                                   {"length", or_null(parameter.length)},
+                                   {"stub", parameter.callback ? Value(first_stub++) : Value()}});
   }
-  return Record{{"glue", symbol},
-                {"types", definition.types},
-                {"parameters", parameters},
-                {"result", or_null(definition.result)}};
+  return {{"types", definition.types}, {"parameters", parameters}, {"result", or_null(definition.result)}};
 }
 
 Value parameter_names(const Definition& definition) {
@@ -83,10 +62,16 @@ Value parameter_names(const Definition& definition) {
 // Only what is served gets glue, so the linker drops the rest, and with it the need for whatever that calls.
 class Planner {
  public:
-  explicit Planner(const std::vector<Unit>& units) : units_(units), glue_(units.size()) {
+  Planner(const std::vector<Unit>& units, const std::vector<Intercepted>& externals, bool live)
+      : units_(units), glue_(units.size()) {
+    for (const auto& [to, unit, signature, is_defined] : externals) {
+      glue_[unit] += external_stub(signature, outcalls_.size(), is_defined, live);
+      add_outcall(signature, to);
+    }
     for (const Unit& unit : units) {
       for (const Definition& definition : unit.definitions) {
-        if (!is_public(definition)) continue;
+        const auto is_it = [&](const Intercepted& external) { return external.signature.name == definition.name; };
+        if (!is_public(definition) || std::ranges::any_of(externals, is_it)) continue;
         set(public_, definition.name, parameter_names(definition));
         set(names_, definition.name, "function");
       }
@@ -122,10 +107,16 @@ class Planner {
     const Value hello =
         Record{{"protocol", 1},    {"language", "c"}, {"runtime", compiler_version}, {"keywords", false},
                {"observes", true}, {"names", names_}, {"subjects", offered_},        {"files", files}};
-    return {glue_, Record{{"hello", to_json(hello)}, {"functions", functions_}, {"subjects", subjects_}}};
+    return {
+        glue_,
+        Record{{"hello", to_json(hello)}, {"functions", functions_}, {"outcalls", outcalls_}, {"subjects", subjects_}}};
   }
 
  private:
+  void add_outcall(const Definition& signature, const Value& to) {
+    set(outcalls_.emplace_back(description_of(signature, 0)).record(), "to", to);
+  }
+
   // Its place among the functions.
   size_t serve(const Found& found) {
     const Definition& definition = *found.definition;
@@ -134,14 +125,20 @@ class Planner {
            definition.name, definition.obstacle);
     }
     const std::string symbol = fmt::format("understudy_glue_{}", functions_.size());
-    glue_[found.unit] += glue_for(definition, symbol);
-    functions_.push_back(description_of(definition, symbol));
+    const size_t first_stub = outcalls_.size();
+    for (const Parameter& parameter : definition.parameters) {
+      if (!parameter.callback) continue;
+      glue_[found.unit] += callback_stub(*parameter.callback, outcalls_.size());
+      add_outcall(*parameter.callback, {});
+    }
+    glue_[found.unit] += calling_glue(definition, symbol, first_stub);
+    set(functions_.emplace_back(description_of(definition, first_stub)).record(), "glue", symbol);
     return functions_.size() - 1;
   }
 
   const std::vector<Unit>& units_;
   std::vector<std::string> glue_;
-  List functions_;
+  List functions_, outcalls_;
   Record public_, names_, subjects_, offered_;
 };
 
@@ -157,8 +154,9 @@ bool has_all_listed(const std::vector<Unit>& units, const Value& setup) {
   });
 }
 
-Plan make_plan(const std::vector<Unit>& units, const Value& setup, const std::string& compiler_version) {
-  Planner planner(units);
+Plan make_plan(const std::vector<Unit>& units, const std::vector<Intercepted>& externals, const Value& setup,
+               const std::string& compiler_version) {
+  Planner planner(units, externals, setup["live"] == true);
   for (const auto& [subject, wanted] : setup["subjects"].record()) planner.add_subject(subject, wanted);
   return planner.finish(setup["require"], compiler_version);
 }

@@ -15,6 +15,33 @@ using Words = std::vector<std::string>;
 
 constexpr Seconds kLongestCompilation{600};
 
+// What adapters/shims/c/reads.c stands in for.
+constexpr std::array kReads = {"time",
+                               "gettimeofday",
+                               "clock_gettime",
+                               "timespec_get",
+                               "srand",
+                               "srandom",
+                               "srand48",
+                               "rand",
+                               "random",
+                               "lrand48",
+                               "drand48",
+                               "arc4random",
+                               "arc4random_uniform",
+                               "arc4random_buf",
+                               "getentropy",
+                               "getrandom",
+                               "uuid_generate",
+                               "uuid_generate_random"};
+
+// The functions that an external's operation may be, the likelier first: `mailer_send` and `send`.
+Words functions_for(const std::string& target, const std::string& operation) {
+  std::string prefix;
+  for (const unsigned char c : target) prefix += std::isalnum(c) != 0 ? static_cast<char>(std::tolower(c)) : '_';
+  return {prefix + "_" + operation, operation};
+}
+
 Words operator+(Words first, const Words& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
@@ -37,6 +64,11 @@ class Compiler {
     }
     for (const fs::path file : given.required) {
       if (file.extension() == ".h") command_.push_back("-I" + file.parent_path().string());
+    }
+    // The compiler must leave each call to an external as it is.
+    for (const Value& external : given.setup["externals"].list()) {
+      command_ = command_ + Words{"-fno-lto", "-U_FORTIFY_SOURCE"};
+      for (const Value& name : external["operations"].list()) command_.push_back("-fno-builtin-" + name.string());
     }
   }
 
@@ -89,7 +121,8 @@ class Build {
     }
     write_file(shim_ / "whole", whole);
     // It starts sooner unoptimised. The user's flags stay for the sake of the target and of sanitizers.
-    compiler_.run({"-std=gnu11", "-O0", "-fno-fast-math", "-xc", shim_ / "whole", "-o", shim_ / "serve", "-ldl"});
+    compiler_.run({"-std=gnu11", "-O0", "-fno-fast-math", "-fvisibility=hidden", "-rdynamic", "-pthread", "-xc",
+                   shim_ / "whole", "-o", shim_ / "serve", "-ldl"});
   }
 
   void build_program(const std::string& version) {
@@ -98,23 +131,95 @@ class Build {
       // Unused static functions are compiled only on demand, as not all that system headers define will compile.
       read_units({version.find("clang") != version.npos ? "-femit-all-decls" : "-fkeep-inline-functions"});
     }
-    const Plan plan = make_plan(units_, given_.setup, version);
+    const std::vector<Intercepted> externals = find_externals();
+    const Plan plan = make_plan(units_, externals, given_.setup, version);
     write_file(shim_ / "plan.json", to_json(plan.description));
     Words objects(units_.size());
     for_each_in_parallel(units_.size(), core_count(), [&](size_t i, size_t) {
       write_file(product(i, "glue"), plan.glue[i]);
       objects[i] = product(i, "o");
+      // A weak definition is never inlined, and the linker can put the stub in its place.
+      std::string weakened;
+      for (const Intercepted& external : externals) {
+        if (external.is_defined && external.unit == i) weakened += "#pragma weak " + external.signature.name + "\n";
+      }
+      write_file(product(i, "weak"), weakened);
       compiler_.run({"-c", "-fPIC", "-fvisibility=hidden", "-ffunction-sections", "-fdata-sections", "-include",
-                     units_[i].source, "-xc", product(i, "glue"), "-o", objects[i]});
+                     product(i, "weak"), "-include", units_[i].source, "-xc", product(i, "glue"), "-o", objects[i]});
     });
-    compiler_.run(Words{"-shared", "-Wl,--gc-sections,-Bsymbolic", "-o", shim_ / "program.so"} + objects +
-                  compiler_.libraries + Words{"-lm"});
+    compiler_.run(Words{"-shared", "-Wl,--gc-sections,-Bsymbolic", "-o", shim_ / "program.so"} + diversions(externals) +
+                  objects + compiler_.libraries + Words{"-lm"});
+  }
+
+  const Definition* definition_in(size_t unit, const std::string& name) const {
+    const auto found = std::ranges::find(units_[unit].definitions, name, &Definition::name);
+    return found == units_[unit].definitions.end() ? nullptr : &*found;
+  }
+
+  // The linker's options that send calls to the stubs and to the shim.
+  Words diversions(const std::vector<Intercepted>& externals) const {
+    Words options;
+    for (const auto& [to, unit, signature, is_defined] : externals) {
+      options.push_back(is_defined ? fmt::format("-Wl,--defsym={0}=__wrap_{0}", signature.name)
+                                   : "-Wl,--wrap=" + signature.name);
+    }
+    for (const std::string name : kReads) {
+      bool is_own = false;
+      for (size_t i = 0; i < units_.size(); ++i) is_own = is_own || definition_in(i, name);
+      if (!is_own) options.push_back("-Wl,--wrap=" + name);
+    }
+    return options;
+  }
+
+  std::vector<Intercepted> find_externals() const {
+    std::vector<Intercepted> found;
+    for (const Value& external : given_.setup["externals"].list()) {
+      for (const Value& operation : external["operations"].list()) {
+        const std::string to = external["target"].string() + "." + operation.string();
+        const Words functions = functions_for(external["target"].string(), operation.string());
+        std::optional<Intercepted> one = intercepted(to, functions[0]);
+        if (!one) one = intercepted(to, functions[1]);
+        const auto is_same = [&](const Intercepted& other) { return other.signature.name == one->signature.name; };
+        if (one && std::ranges::none_of(found, is_same)) found.push_back(*one);
+        // A misspelt name would leave the real thing to be called on every replay. A replacement may have dropped it.
+        if (!one && given_.setup["live"] == true) {
+          fail("{}: the external {} is neither defined nor called, as {}", given_.program.place, to,
+               joined(functions, " or "));
+        }
+      }
+    }
+    return found;
+  }
+
+  std::optional<Intercepted> intercepted(const std::string& to, const std::string& function) const {
+    std::optional<Intercepted> found;
+    for (size_t i = 0; i < units_.size(); ++i) {
+      const Definition* own = definition_in(i, function);
+      if (own && own->is_static) {
+        fail("{}: the external {} is static, so its calls cannot be intercepted; give it external linkage", own->place,
+             to);
+      }
+      if (own || (!found && read_symbols(product(i, "so")).contains(function))) found = {to, i, {}, own != nullptr};
+    }
+    if (!found) return found;
+    write_file(product(found->unit, "probe"), probe_for(function));
+    build_readable({"-include", units_[found->unit].source}, product(found->unit, "probe"), shim_ / "probe.so");
+    found->signature = read_probe(shim_ / "probe.so", function);
+    if (!found->signature.obstacle.empty()) {
+      fail("{}: the external {} cannot be intercepted, because {}; list a function that wraps it instead",
+           given_.program.place, to, found->signature.obstacle);
+    }
+    return found;
+  }
+
+  void build_readable(const Words& flags, const std::string& source, const std::string& library) const {
+    const Words readable = {"-g", "-O0", "-fno-lto", "-gno-split-dwarf", "-fPIC", "-shared", "-nostdlib"};
+    compiler_.run(readable + flags + Words{"-xc", source, "-o", library});
   }
 
   void read_units(const Words& flags) {
     for_each_in_parallel(units_.size(), core_count(), [&](size_t i, size_t) {
-      const Words readable = {"-g", "-O0", "-fno-lto", "-gno-split-dwarf", "-fPIC", "-shared", "-nostdlib"};
-      compiler_.run(readable + flags + Words{"-xc", units_[i].source, "-o", product(i, "so")});
+      build_readable(flags, units_[i].source, product(i, "so"));
       units_[i].definitions = read_definitions(product(i, "so"), given_.program.root / units_[i].source);
     });
   }
@@ -131,12 +236,6 @@ class Build {
 
 }  // namespace
 
-Shim prepare(const Preparation& given) {
-  if (given.setup["externals"] != List()) {
-    fail("{}: a C program's `externals` cannot be intercepted; make it a `server:` that answers them",
-         given.program.place);
-  }
-  return {Build(given).run()};
-}
+Shim prepare(const Preparation& given) { return {Build(given).run()}; }
 
 }  // namespace understudy::c

@@ -177,7 +177,7 @@ def test_only_what_can_be_served_is_public(project):
     source = """
         static int inner(void) { return 1; }
         int f(void) { return inner(); }
-        int each(int (*visit)(int)) { return visit(1); }
+        int first(int count, ...) { return count; }
         int main(void) { return 0; }
     """
     legacy(project, source)
@@ -209,7 +209,7 @@ def test_an_array_of_unknown_length_is_not_judged_by_its_first_item(project):
 
 @pytest.mark.parametrize("source, said", [
     ("\nint f(void) { return missing; }", "old.c:1:"),
-    ("int f(int (*visit)(int)) { return 0; }",
+    ("int f(int (*visit)(const void *)) { return 0; }",
      'old.c:1: "f" cannot be served, because its parameter "visit" involves a function'),
     ("int f(int n, ...) { return n; }", "a variable number of arguments"),
     ("int *f(void) { return 0; }", "its result involves a pointer to an array of unknown length"),

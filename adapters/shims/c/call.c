@@ -1,12 +1,12 @@
 #include "call.h"
 
-#include <locale.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "blocks.h"
+#include "outcalls.h"
 #include "streams.h"
 #include "values.h"
 
@@ -14,8 +14,7 @@ static sigjmp_buf way_out;
 static _Thread_local volatile bool calling;
 static const Block* volatile overrun;
 static struct sigaction earlier[NSIG];
-// Numbers are read and written in this one, whatever locale the program sets.
-static locale_t plain_locale;
+locale_t plain_locale;
 
 static void on_fault(int number, siginfo_t* fault, void* context) {
   (void)context;
@@ -66,25 +65,31 @@ static void append_result(Text* reply, const Function* function, char* result) {
 
 void append_reading(Text* reply, const Function* function) { append_result(reply, function, run(function, NULL)); }
 
-static const Json* item_at(const Json* list, size_t index) {
-  const Json* item = list->first;
-  while (index-- > 0) item = item->next;
-  return item;
+Function read_function(const Json* description) {
+  const Type* types = read_types(json_member(description, "types"));
+  const bool returns = json_member(description, "result")->kind != JSON_NULL;
+  return (Function){.types = types,
+                    .parameters = json_member(description, "parameters"),
+                    .result = returns ? types + json_count(description, "result") : NULL};
 }
 
-static const Type* type_of(const Function* function, size_t number) {
-  return function->types + json_count(item_at(function->parameters, number), "type");
+const Type* parameter_type(const Function* function, size_t number) {
+  return function->types + json_count(json_item(function->parameters, number), "type");
 }
 
 // Fills `objects`, and says in `problem` if it cannot.
 static void decode_all(char** objects, const Function* function, const Json* args, Text* problem) {
   const locale_t theirs = uselocale(plain_locale);
   for (size_t i = 0; i < args->size && problem->size == 0; ++i) {
-    const Json* parameter = item_at(function->parameters, i);
+    const Json* parameter = json_item(function->parameters, i);
     const bool has_length = json_member(parameter, "length")->kind != JSON_NULL;
-    const Argument argument = {i, has_length ? item_at(args, json_count(parameter, "length")) : NULL, problem};
-    const Type* type = type_of(function, i);
-    decode(objects[i] = allocate(type->size), type, item_at(args, i), &argument);
+    const Argument argument = {i, has_length ? json_item(args, json_count(parameter, "length")) : NULL, problem, false};
+    const Type* type = parameter_type(function, i);
+    decode(objects[i] = allocate(type->size), type, json_item(args, i), &argument);
+    if (json_member(parameter, "stub")->kind == JSON_NULL || json_item(args, i)->kind == JSON_NULL) continue;
+    const Json* number = json_member(json_item(args, i), "$callback");
+    if (number->kind != JSON_INT) append_format(problem, "args[%zu]: only a callback fits a function pointer", i);
+    bind_callback(json_count(parameter, "stub"), number->text);
   }
   uselocale(theirs);
 }
@@ -102,7 +107,7 @@ static Text observed(const char* object, const Type* type) {
 static void append_changes(Text* reply, const Function* function, char** objects, const Text* before) {
   bool any = false;
   for (size_t i = 0; i < function->parameters->size; ++i) {
-    const Text after = observed(objects[i], type_of(function, i));
+    const Text after = observed(objects[i], parameter_type(function, i));
     if (after.bytes && strcmp(after.bytes, before[i].bytes) != 0) {
       append_format(reply, "%s\"%zu\":%s", any ? "," : ",\"changed\":{", i, after.bytes);
       any = true;
@@ -118,7 +123,7 @@ void append_call(Text* reply, const Function* function, const Json* args) {
   Text *before = allocate(count * sizeof *before), problem = {0};
   if (args->size != count) append_format(&problem, "it takes %zu arguments, not %zu", count, args->size);
   decode_all(objects, function, args, &problem);
-  for (size_t i = 0; i < count && problem.size == 0; ++i) before[i] = observed(objects[i], type_of(function, i));
+  for (size_t i = 0; i < count && problem.size == 0; ++i) before[i] = observed(objects[i], parameter_type(function, i));
   char* result = problem.size == 0 ? run(function, objects) : NULL;
   if (result) {
     append(reply, "\"return\":");

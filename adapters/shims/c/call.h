@@ -1,6 +1,8 @@
 // Calls one function of the program, and writes what it did.
 #pragma once
 
+#include <locale.h>
+
 #include "types.h"
 
 // The generated glue: it takes a pointer to each argument, and one to where the result goes.
@@ -9,9 +11,16 @@ typedef void Glue(char** arguments, char* result);
 typedef struct {
   Glue* glue;
   const Type* types;
-  const Json* parameters;  // each has a `type`, and may have the number of its `length` parameter
+  const Json* parameters;  // each has a `type`, and may have the number of its `length` parameter or its `stub`
   const Type* result;      // NULL for void
 } Function;
+
+// Numbers are read and written in this one, whatever locale the program sets.
+extern locale_t plain_locale;
+
+// Without its glue.
+Function read_function(const Json* description);
+const Type* parameter_type(const Function* function, size_t number);
 
 void catch_faults(void);
 

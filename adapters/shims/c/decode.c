@@ -23,7 +23,9 @@ static bool fill(char* object, const Type* type, const Json* value, const Place*
 
 static void append_place(Text* out, const Place* place) {
   if (place->outer) append_place(out, place->outer);
-  if (place->field) {
+  if (!place->outer && place->argument->is_answer) {
+    append(out, "answer");
+  } else if (place->field) {
     append_format(out, ".%s", place->field);
   } else {
     append_format(out, place->outer ? "[%zu]" : "args[%zu]", place->index);
@@ -111,6 +113,10 @@ static bool fill_array(char* object, const Type* type, const Json* value, const 
   return fill_items(object, type->item, value, place);
 }
 
+static char* memory_for(Block wanted, const Place* place) {
+  return place->argument->is_answer ? allocate(wanted.size) : make_block(wanted, !place->outer)->start;
+}
+
 static bool fill_string(char* object, const Type* type, const Json* value, const Place* place) {
   const Json* length = place->outer ? NULL : place->argument->length;
   Block wanted = {.size = value->size + 1, .item = type->item, .shape = BYTES, .argument = place->argument->number};
@@ -123,7 +129,7 @@ static bool fill_string(char* object, const Type* type, const Json* value, const
     if (room > wanted.size && room <= kMostRoom) wanted.size = room;
     wanted.original = memcpy(allocate(wanted.size), value->text, value->size);
   }
-  const char* start = memcpy(make_block(wanted, !place->outer)->start, value->text, value->size);
+  const char* start = memcpy(memory_for(wanted, place), value->text, value->size);
   memcpy(object, &start, sizeof start);
   return true;
 }
@@ -136,7 +142,7 @@ static bool fill_pointer(char* object, const Type* type, const Json* value, cons
                         .item = type->item,
                         .shape = many ? ITEMS : ONE_ITEM,
                         .argument = place->argument->number};
-  char* start = make_block(wanted, !place->outer)->start;
+  char* start = memory_for(wanted, place);
   memcpy(object, &start, sizeof start);
   return many ? fill_items(start, type->item, value, place) : fill(start, type->item, value, place);
 }
@@ -154,11 +160,20 @@ static bool fill_struct(char* object, const Type* type, const Json* value, const
   return true;
 }
 
+static bool fill_handle(char* object, const Json* value, const Place* place) {
+  if (value->kind == JSON_NULL) return true;
+  static char nothing[1024];
+  const char* start = place->argument->is_answer ? allocate(sizeof nothing) : nothing;
+  memcpy(object, &start, sizeof start);
+  return true;
+}
+
 static bool fill(char* object, const Type* type, const Json* value, const Place* place) {
   switch (type->kind) {
     case REAL: return fill_real(object, type, value, place);
     case ARRAY: return fill_array(object, type, value, place);
     case POINTER: return fill_pointer(object, type, value, place);
+    case HANDLE: return fill_handle(object, value, place);
     case STRUCT: return fill_struct(object, type, value, place);
     default: return fill_integer(object, type, value, place);
   }

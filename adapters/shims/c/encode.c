@@ -117,6 +117,7 @@ static void write_object(Text* out, const char* object, const Type* type, const 
     case REAL: write_real(out, object, type); break;
     case POINTER: write_pointer(out, object, type, trail, true); break;
     case STRUCT: write_struct(out, object, type, trail); break;
+    case HANDLE: append(out, memcmp(object, &(void*){NULL}, sizeof(void*)) == 0 ? "null" : "{}"); break;
     case ARRAY:
       if (type->item->kind == CHARACTER) {
         append_string(out, object, strnlen(object, type->count));

@@ -147,6 +147,7 @@ Json* json_read(const char** in) {
   const char first = **in;
   if (first == '[' || first == '{') {
     value->kind = first == '[' ? JSON_LIST : JSON_RECORD;
+    value->source = *in;
     Json** last = &value->first;
     for (++*in; **in != ']' && **in != '}'; *in += **in == ',', last = &(*last)->next, ++value->size) {
       char* key = first == '{' ? read_string(in).bytes : NULL;
@@ -154,7 +155,7 @@ Json* json_read(const char** in) {
       *last = json_read(in);
       (*last)->key = key;
     }
-    ++*in;
+    value->source_size = ++*in - value->source;
     return first == '{' ? untagged(value) : value;
   }
   const Text text = first == '"' ? read_string(in) : read_until(in, ",]}", (Text){0});
@@ -182,9 +183,15 @@ void json_free(Json* value) {
 const Json* json_member(const Json* record, const char* key) {
   static const Json none = {.text = ""};
   for (const Json* member = record->first; member; member = member->next) {
-    if (strcmp(member->key, key) == 0) return member;
+    if (member->key && strcmp(member->key, key) == 0) return member;
   }
   return &none;
+}
+
+const Json* json_item(const Json* list, size_t index) {
+  const Json* item = list->first;
+  while (index-- > 0) item = item->next;
+  return item;
 }
 
 size_t json_count(const Json* record, const char* key) { return strtoull(json_member(record, key)->text, NULL, 10); }

@@ -8,9 +8,11 @@ typedef enum { JSON_NULL, JSON_BOOL, JSON_INT, JSON_FLOAT, JSON_DECIMAL, JSON_ST
 
 typedef struct Json {
   JsonKind kind;
-  char* text;   // a string's bytes, or a number's spelling; a Boolean is "0" or "1"
-  size_t size;  // of that text, or the number of items or members
-  char* key;    // if it is a member
+  char* text;          // a string's bytes, or a number's spelling; a Boolean is "0" or "1"
+  size_t size;         // of that text, or the number of items or members
+  char* key;           // if it is a member
+  const char* source;  // a list or record as it was read, while that text lasts
+  size_t source_size;
   struct Json *first, *next;
 } Json;
 
@@ -22,6 +24,7 @@ Json* json_read(const char** in);
 void json_free(Json* value);
 // A null value if there is no such member.
 const Json* json_member(const Json* record, const char* key);
+const Json* json_item(const Json* list, size_t index);
 size_t json_count(const Json* record, const char* key);
 
 typedef struct {

@@ -7,6 +7,8 @@
 
 #include "blocks.h"
 #include "call.h"
+#include "outcalls.h"
+#include "reads.h"
 #include "streams.h"
 
 enum { kMostDelayMs = 50 };
@@ -39,11 +41,8 @@ static void load(const char* path) {
   const Json* described = json_member(plan, "functions");
   Function* function = functions = allocate(described->size * sizeof *functions);
   for (const Json* given = described->first; given; given = given->next, ++function) {
+    *function = read_function(given);
     function->glue = (Glue*)dlsym(library, json_member(given, "glue")->text);
-    function->types = read_types(json_member(given, "types"));
-    function->parameters = json_member(given, "parameters");
-    if (json_member(given, "result")->kind != JSON_NULL)
-      function->result = function->types + json_count(given, "result");
   }
 }
 
@@ -68,13 +67,26 @@ static void append_state(Text* reply, const Json* members) {
   }
 }
 
+static void append_observed(Text* reply, const Function* function, const Json* request) {
+  const size_t start = reply->size;
+  begin_reads(request);
+  begin_outcalls(request);
+  append_call(reply, function, json_member(request, "args"));
+  end_reads(reply);
+  const char* problem = end_outcalls(reply);
+  if (!problem) return;
+  reply->size = start;
+  append_error(reply, "BadCall", problem);
+  append(reply, ",\"refused\":true");
+}
+
 static void answer(Text* reply, const Json* request) {
   const char* name = json_member(request, "op")->text;
   const Json* subject = json_member(json_member(plan, "subjects"), json_member(request, "subject")->text);
   const Json* operations = json_member(subject, "operations");
   append_format(reply, "{\"id\":%s,", json_member(request, "id")->text);
   if (json_member(operations, name)->kind != JSON_NULL) {
-    append_call(reply, &functions[json_count(operations, name)], json_member(request, "args"));
+    append_observed(reply, &functions[json_count(operations, name)], request);
     append_state(reply, json_member(subject, "state"));
     release_blocks(json_count(subject, "stateful"));
   } else if (strcmp(name, "$hello") == 0) {
@@ -97,6 +109,7 @@ int main(int count, char** words) {
   plan = read_plan(words[2]);
   take_over_streams();
   catch_faults();
+  read_outcalls(json_member(plan, "outcalls"));
   load(words[1]);
   static Text input, output;
   for (size_t searched = 0; receive(&input); searched = input.size) {

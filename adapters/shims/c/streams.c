@@ -64,6 +64,18 @@ void append_printed(Text* reply) {
   append_stream(reply, stderr, 2, "stderr");
 }
 
+PrintMarks mark_printed(void) {
+  fflush(stdout);
+  fflush(stderr);
+  return (PrintMarks){lseek(1, 0, SEEK_CUR), lseek(2, 0, SEEK_CUR)};
+}
+
+void discard_printed(PrintMarks marks) {
+  mark_printed();
+  lseek(1, marks.output, SEEK_SET);
+  lseek(2, marks.errors, SEEK_SET);
+}
+
 void pass_on_last_words(void) {
   char words[2048];
   const off_t size = lseek(2, 0, SEEK_CUR), kept = size < (off_t)sizeof words ? size : (off_t)sizeof words;

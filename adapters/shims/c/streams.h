@@ -13,5 +13,12 @@ void send_replies(Text* output);
 
 // Appends `,"stdout":…` and `,"stderr":…` for what was printed since the last time.
 void append_printed(Text* reply);
+typedef struct {
+  long output, errors;
+} PrintMarks;
+
+PrintMarks mark_printed(void);
+// Forgets what was printed since the marks.
+void discard_printed(PrintMarks marks);
 // Passes on the end of what the current call wrote to stderr, as the process is about to die. Safe in a signal handler.
 void pass_on_last_words(void);

@@ -5,7 +5,7 @@
 static TypeKind kind_named(const char* name) {
   static const char* const names[] = {"integer", "boolean", "character", "real", "array", "pointer", "struct"};
   TypeKind kind = INTEGER;
-  while (kind < STRUCT && strcmp(names[kind], name) != 0) ++kind;
+  while (kind < HANDLE && strcmp(names[kind], name) != 0) ++kind;
   return kind;
 }
 

@@ -7,7 +7,8 @@
 #error "the C shim needs a little-endian machine"
 #endif
 
-typedef enum { INTEGER, BOOLEAN, CHARACTER, REAL, ARRAY, POINTER, STRUCT } TypeKind;
+// A handle is a pointer of which only counts whether it is null.
+typedef enum { INTEGER, BOOLEAN, CHARACTER, REAL, ARRAY, POINTER, STRUCT, HANDLE } TypeKind;
 
 typedef struct Field {
   const char* name;

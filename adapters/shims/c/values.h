@@ -7,6 +7,7 @@ typedef struct {
   size_t number;
   const Json* length;  // the argument that may be the length of this one, or NULL
   Text* problem;       // gets the reason why it does not fit
+  bool is_answer;      // so the program may keep or free what it points to
 } Argument;
 
 // Fills the zeroed `object`. False if the value does not fit the type.
