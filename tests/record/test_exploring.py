@@ -205,6 +205,8 @@ def test_an_object_that_a_call_returns_is_looked_into(project):
     assert gaps(project, "unobserved") == []
     project.verify("--require", "wrong.py", status=1)
     project.verify("--require", "open.py")
+    levels = {each["op"]: each["level"] for each in project.report("adequacy", "--require", "open.py")["levels"]}
+    assert levels == {"Money.cents": "f3", "Money.times": "f0"}
 
 
 def test_all_of_an_installed_package_is_explored(project):

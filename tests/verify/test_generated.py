@@ -28,6 +28,11 @@ def test_differential_shrinks_what_replay_misses(totals):
     assert "found: Lib.total([100])" in done.stderr
 
 
+def test_a_search_that_had_no_time_is_inconclusive(totals):
+    report = totals.verify("--require", "good.py", "--runners", "differential", "--budget", 0.001, status=3)
+    assert "raise --budget" in report["checks"][0]["reason"]
+
+
 def test_a_region_waiver_covers_only_its_region(project):
     project.freeze_python("def late(days):\n    return days > 30", "late(3); late(45)")
     for limit in (29, 28):
