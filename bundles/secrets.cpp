@@ -14,11 +14,24 @@ namespace understudy {
 namespace {
 
 constexpr size_t kShortestEmbedded = 8;
+constexpr size_t kNetworkDigits = 4;
 
 std::string digest(std::string_view secret) {
   Sha256 sum;
   sum.add(secret);
   return sum.finish();
+}
+
+// The Luhn sum of what is written as a card number, or -1.
+int card_sum(std::string_view text) {
+  int sum = 0, count = 0;
+  for (auto c = text.rbegin(); c != text.rend(); ++c) {
+    if (*c == ' ' || *c == '-') continue;
+    if (*c < '0' || *c > '9') return -1;
+    const int weighted = (*c - '0') * (1 + count++ % 2);
+    sum += weighted / 10 + weighted % 10;
+  }
+  return count >= 13 && count <= 19 && text.back() >= '0' ? sum : -1;
 }
 
 std::string lookalike(std::string_view secret) {
@@ -30,6 +43,11 @@ std::string lookalike(std::string_view secret) {
     const bool upper = c >= 'A' && c <= 'Z';
     const bool other_letter = (c >= 'a' && c <= 'z') || c > 127;
     text += static_cast<char>(digit ? '1' + draw % 9 : upper ? 'A' + draw % 26 : other_letter ? 'a' + draw % 26 : c);
+  }
+  // A card number keeps its network, and passes or fails its check as it did.
+  if (const int sum = card_sum(secret); sum >= 0) {
+    text.replace(0, kNetworkDigits, secret.substr(0, kNetworkDigits)).back() = '0';
+    text.back() = static_cast<char>('0' + (sum % 10 + 10 - card_sum(text) % 10) % 10);
   }
   return text;
 }
@@ -197,6 +215,8 @@ class Redactor {
 
   std::string stand_in(const std::string& secret) {
     if (listener_) listener_(*call_, path_, secret);
+    // A stored hash must go on matching its password.
+    if (inputs_) replaced_[digest(secret)] = digest(lookalike(secret));
     return replaced_[secret] = inputs_ ? lookalike(secret) : "<secret " + digest(secret).substr(0, 16) + ">";
   }
 

@@ -4,9 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <set>
 
 #include "adapters/legacy.hpp"
 #include "bundles/error.hpp"
+#include "bundles/json.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "bundles/yaml.hpp"
@@ -83,6 +85,23 @@ std::vector<Subject> candidates(Boundary boundary, const std::vector<std::string
   return subjects;
 }
 
+// Where a module is itself a class or an object, a call of one of its functions is seen under both subjects. It counts
+// for the functions alone.
+void count_calls(const std::vector<Example>& examples, Head& head) {
+  std::set<std::string> top_level;
+  for (const bool of_top_level : {true, false}) {
+    for (const Example& example : examples) {
+      for (const auto& [call, seen, noise] : example.steps) {
+        Subject& subject = *std::ranges::find(head.subjects, call.subject, &Subject::name);
+        if (subject.target.empty() != of_top_level) continue;
+        const std::string key = call.op + to_json(call.args);
+        if (of_top_level) top_level.insert(key);
+        if (of_top_level || call.on || !top_level.contains(key)) ++subject.find(call.op)->examples;
+      }
+    }
+  }
+}
+
 // Runs the driver, and counts the calls that could be recorded in each operation's `examples`.
 Driven exercise(const Host& host, const std::vector<std::string>& driver, Head& head) {
   ExampleSet examples;
@@ -90,14 +109,10 @@ Driven exercise(const Host& host, const std::vector<std::string>& driver, Head& 
   Intake intake(head, examples, gaps, core_count());
   const StdoutToStderr redirection;
   Driven driven = drive(host, {driver, fs::current_path()}, head, intake, gaps);
-  const auto count = [&](const Example& example) {
-    for (const Step& step : example.steps) {
-      ++std::ranges::find(head.subjects, step.call.subject, &Subject::name)->find(step.call.op)->examples;
-    }
-  };
-  std::ranges::for_each(intake.flush(), count);
+  std::vector<Example> seen = intake.flush();
   examples.sort();
-  for (size_t i = 0; i < examples.size(); ++i) count(parse_example(examples[i]));
+  for (size_t i = 0; i < examples.size(); ++i) seen.push_back(parse_example(examples[i]));
+  count_calls(seen, head);
   head.gaps = gaps.sorted();
   examples.resolve_conflicts(head.gaps);
   for (Subject& subject : head.subjects) {

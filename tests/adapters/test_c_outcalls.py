@@ -27,8 +27,8 @@ LIBRARY = r"""
     void real(void) { FILE *sent = fopen("sent", "a"); fputs("x\n", sent); fclose(sent); printf("%d", rand()); }
     link_t *bank_open(const char *host) { real(); return malloc(1); }
     int bank_post(link_t *link, struct order *o) { real(); o->done = 1; strcpy(o->code, "ok"); return 7; }
-    int get_rate(const char *currency, double *rate) { real(); *rate = 1.5; errno = *currency ? 0 : 22; return -!!errno; }
-    char *fetch(char *name, size_t size, const int *ids, size_t count) { real(); strcpy(name, "ann"); return strdup("hi"); }
+    int get_rate(const char *from, double *rate) { real(); *rate = 1.5; errno = *from ? 0 : 22; return -!!errno; }
+    char *fetch(char *name, size_t size, const int *ids, size_t n) { real(); strcpy(name, "ann"); return strdup("hi"); }
 """
 LEGACY = r"""
     #define _GNU_SOURCE

@@ -76,3 +76,20 @@ def test_the_names_of_tests(project):
     project.freeze("--", "python3", "-m", "pytest", "-q", "test_login.py")
     assert sorted(each["from"] for each in project.examples()) == sorted(
         2 * [f"test:test_login.py::test_login[{user}-***]" for user in ("ann", "bob", "cy")])
+
+
+def test_a_result_that_depends_on_the_secret_is_kept(project):
+    recorded = project.freeze_python("""
+        import hashlib
+        def digest(password): return hashlib.sha256(password.encode()).hexdigest()
+        def matches(password, stored): return digest(password) == stored
+        def is_visa(card_number):
+            digits = [int(c) for c in reversed(card_number) if c.isdigit()]
+            return card_number[0] == "4" and sum(sum(divmod(d << i % 2, 10)) for i, d in enumerate(digits)) % 10 == 0
+    """, "matches('S3cret1', digest('S3cret1')), is_visa('4012 8888 8888 1881'), is_visa('4012888888881882')")
+    assert "ended otherwise" not in recorded.stdout
+    assert "S3cret" not in stored(project) and "8888" not in stored(project)
+    assert sorted(each["return"] for each in project.examples() if each["op"] != "digest") == [False, True, True]
+    project.write("new.py", project.read("legacy.py").replace("sha256", "sha1"))
+    report = project.verify("--require", "new.py", "--runners", "replay", status=1)
+    assert [check["name"] for check in report["checks"] if check["differences"]] == ["Lib.digest", "Lib.matches"]

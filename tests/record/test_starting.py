@@ -193,3 +193,13 @@ def test_doctor_follows_a_migration(project):
     assert ("ok", "replacement") in findings(project)
     project.write(".understudy/spec_bundle.yml", project.read(".understudy/spec_bundle.yml").replace('"a"', '"b"'))
     assert "checksum" in findings(project, 2)["problem", "bundle"]
+
+
+def test_discover_proposes_a_module_that_is_a_class_once(project):
+    project.write("version.js", """
+        exports = module.exports = class Version { next() { return 2; } };
+        exports.valid = (text) => text !== '';
+    """)
+    project.write("drive.js", "const Version = require('./version'); Version.valid('1'); new Version().next();")
+    proposal = project.run("discover", "--require", "version.js", "--", "node", "drive.js").stdout
+    assert proposal.count("- valid") == proposal.count("- next") == 1
