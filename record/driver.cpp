@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <fstream>
+#include <map>
 
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
@@ -12,15 +14,45 @@ namespace understudy {
 namespace {
 
 constexpr std::string_view kTestLine = R"({"test":)";
+constexpr size_t kBlock = size_t{128} << 10, kLargeLog = size_t{1} << 20, kMostOpenLogs = 64;
 
-// The file that one of the driver's processes wrote.
+// The file that one of the driver's processes writes.
 class CallLog {
  public:
   CallLog(const fs::path& path, const Head& head, Intake& intake, GapList& gaps)
-      : lines_(path), head_(head), intake_(intake), gaps_(gaps) {}
+      : file_(path, std::ios::binary), head_(head), intake_(intake), gaps_(gaps) {
+    if (!file_) fail("{}: cannot read the driver's calls", path.string());
+  }
+
+  // Takes some of the lines that are complete so far. Returns whether there may be more.
+  bool read_block(size_t thread) {
+    std::unique_lock lock(mutex_);
+    const size_t before = unread_.size();
+    unread_.resize(before + kBlock);
+    file_.clear();
+    unread_.resize(before + file_.read(unread_.data() + before, kBlock).gcount());
+    if (unread_.find('\n', before) == std::string::npos) return unread_.size() > before;
+    const size_t end = unread_.rfind('\n') + 1;
+    std::string block = std::exchange(unread_, unread_.substr(end));
+    block.resize(end);
+    const std::string test_before = last_test_;
+    for (std::string_view rest = block; !rest.empty();) {
+      const std::string_view line = take_line(rest);
+      if (line.starts_with(kTestLine)) last_test_ = line;
+    }
+    lock.unlock();
+    std::string from;
+    read_line(test_before, from, thread);
+    uint64_t calls = 0;
+    for (std::string_view rest = block; !rest.empty();) calls += read_line(take_line(rest), from, thread) ? 1 : 0;
+    calls_ += calls;
+    return true;
+  }
 
   void read_into(Driven& driven, size_t threads) {
-    in_parallel(threads, [&](size_t thread) { read_blocks(thread); });
+    in_parallel(threads, [&](size_t thread) {
+      while (read_block(thread)) continue;
+    });
     std::ranges::stable_sort(linked_, {}, [](const auto& entry) { return entry.first; });
     std::vector<Example> calls;
     calls.reserve(linked_.size());
@@ -32,29 +64,10 @@ class CallLog {
     for (Gap& gap : left_out) gaps_.add(std::move(gap));
     driven.calls += calls_;
     driven.loaded = driven.loaded || loaded_;
-    driven.lost_calls = driven.lost_calls || lines_.unterminated();
+    driven.lost_calls = driven.lost_calls || !unread_.empty();
   }
 
  private:
-  void read_blocks(size_t thread) {
-    for (std::string block;;) {
-      std::unique_lock lock(mutex_);
-      if (!lines_.next_block(block)) return;
-      if (lines_.unterminated()) return;
-      const std::string test_before = last_test_;
-      for (std::string_view rest = block; !rest.empty();) {
-        const std::string_view line = take_line(rest);
-        if (line.starts_with(kTestLine)) last_test_ = line;
-      }
-      lock.unlock();
-      std::string from;
-      read_line(test_before, from, thread);
-      uint64_t calls = 0;
-      for (std::string_view rest = block; !rest.empty();) calls += read_line(take_line(rest), from, thread) ? 1 : 0;
-      calls_ += calls;
-    }
-  }
-
   // Returns whether it was a call.
   bool read_line(std::string_view line, std::string& from, size_t thread) try {
     Value parsed = parse_json(line);
@@ -95,7 +108,8 @@ class CallLog {
   }
 
   std::mutex mutex_;
-  LineReader lines_;
+  std::ifstream file_;
+  std::string unread_;  // the start of a line
   std::string last_test_ = R"({"test":""})";
   const Head& head_;
   Intake& intake_;
@@ -112,13 +126,27 @@ Driven drive(const Host& host, Command driver, const Head& head, Intake& intake,
   driver.variables = host.recording_environment(output.path());
   driver.streams = Command::Streams::Inherited;
   Process process(driver);
-  process.finish(Clock::time_point::max());
+  // Large logs are read as they grow, on a core that the driver leaves idle.
+  std::map<fs::path, CallLog> logs;
+  const auto log_at = [&](const fs::path& path) -> CallLog& {
+    return logs.try_emplace(path, path, head, intake, gaps).first->second;
+  };
+  for (bool behind = false; !process.finish(Clock::now() + std::chrono::milliseconds(behind ? 1 : 20));) {
+    behind = false;
+    for (const fs::directory_entry& entry : fs::directory_iterator(output.path())) {
+      if (entry.file_size() <= kLargeLog || (logs.size() >= kMostOpenLogs && !logs.contains(entry))) continue;
+      int blocks = 0;
+      while (blocks < 16 && log_at(entry).read_block(0)) ++blocks;
+      behind = behind || blocks == 16;
+    }
+  }
   const int status = process.stop();
   Driven driven{status == 0 ? "" : describe_status(status)};
   for (const fs::directory_entry& entry : fs::directory_iterator(output.path())) {
     driven.lost_calls = driven.lost_calls || entry.path().extension() == ".lost";
     if (entry.path().extension() != ".jsonl") continue;
-    CallLog(entry, head, intake, gaps).read_into(driven, entry.file_size() > (size_t{1} << 20) ? core_count() : 1);
+    log_at(entry).read_into(driven, entry.file_size() > kLargeLog ? core_count() : 1);
+    logs.erase(entry);
   }
   if (driven.lost_calls) {
     gaps.add({"lost_calls", "", "",
