@@ -70,8 +70,6 @@ Host::Host(Launch launch) : launch_(std::move(launch)) {
   }
   if (!launch_.environment.empty()) {
     for (const char* name : kLocaleVariables) shim_.serve.variables[name] = launch_.environment[name];
-    const auto unexported = launch_.environment.find("UNDERSTUDY_UNEXPORTED");
-    if (unexported != launch_.environment.end()) shim_.serve.variables[unexported->first] = unexported->second;
   }
 }
 

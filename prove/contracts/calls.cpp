@@ -58,9 +58,23 @@ const Attempt::ResultType& Walker::result_type(const std::vector<ir::Type>& argu
   return own;
 }
 
+// A contract can speak of a function's result only if the arguments settle it.
+bool Walker::is_pure() const {
+  const Contract& contract = *routine_->contract;
+  return contract.is_pure ||
+         (contract.is_extern && attempt_->proved.contract->called.contains(routine_->function->name));
+}
+
+void Walker::trust_extern() const {
+  if (!routine_->contract->is_extern) return;
+  attempt_->assumptions.insert(routine_->function->place.text() + ": the contract of `" + routine_->function->name +
+                               "`, which is `extern`, is trusted" +
+                               (is_pure() ? ", and equal arguments give equal results." : "."));
+}
+
 // Two calls with one signature give one result.
 Signature Walker::signature() const {
-  if (!routine_->is_deterministic && !routine_->contract->is_pure) return fresh_signature("result");
+  if (!routine_->is_deterministic && !is_pure()) return fresh_signature("result");
   Signature made{routine_->function->place.text() + ":" + std::to_string(routine_->function->place.column)};
   for (const Symbolic& each : arguments_) made.add(each);
   return made;
@@ -109,9 +123,7 @@ Symbolic Walker::in_contract() const {
   const Attempt::ResultType& known = result_type(types_of(arguments_));
   if ((known.has_gap && (routine.is_recursive() || routine.has_open_loops)) || known.type.is(ir::Sort::Never))
     return anything();
-  if (contract.is_extern)
-    attempt_->assumptions.insert(routine.function->place.text() + ": the contract of `" + routine.function->name +
-                                 "`, which is `extern`, is trusted.");
+  trust_extern();
   const Symbolic result = unknown(theory(), known.type, signature() / ir::describe(known.type), {.is_exact = true});
   return pick(unfolding(result), result, anything());
 }
@@ -200,9 +212,7 @@ void Walker::call_by_contract(const Statement& statement, const Walker& callee) 
     return give_up(statement.place, "the result of `" + routine.function->name + "` cannot be translated");
   }
   Symbolic result = unknown(theory(), known.type, callee.signature() / ir::describe(known.type), {.is_exact = true});
-  if (contract.is_extern)
-    attempt_->assumptions.insert(routine.function->place.text() + ": the contract of `" + routine.function->name +
-                                 "`, which is `extern`, is trusted.");
+  callee.trust_extern();
   if (is_proved) attempt_->relied_on.push_back(routine.definition());
   if (!attempt_->is_typing) {
     if (is_exact_ || contract.is_pure || contract.postconditions.empty()) trust(callee.unfolding(result));
@@ -251,9 +261,16 @@ void Walker::call(const Statement& statement) {
     for (size_t at = 0; at < arguments.size() && !fits.is_false(); ++at)
       fits = fits && conforms(theory(), arguments[at], routine.declared[at]);
   }
-  if (fits.is_false() && !is_abstract) return call_inline(statement, callee);
-  give_up(statement.place, name + " may change an argument, or be given one that is not of its declared type", fits);
+  if (is_abstract)
+    give_up(statement.place, name + " may change an argument, or be given one that is not of its declared type", fits);
+  // The contract was proved for the declared types alone. For other arguments, the callee is known by its body.
+  State other{is_abstract ? truth(false) : state_.reach && !fits, state_.slots};
+  state_.reach = state_.reach && fits;
   if (!state_.reach.is_false()) call_by_contract(statement, callee);
+  if (other.reach.is_false()) return;
+  std::swap(state_, other);
+  call_inline(statement, callee);
+  state_.merge(other);
 }
 
 }  // namespace understudy::contracts

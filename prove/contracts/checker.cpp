@@ -57,13 +57,9 @@ class Job {
   File& file_at(const fs::path& path) {
     const auto [found, is_new] = files_.try_emplace(path);
     File& file = found->second;
-    const ir::FrontEnd* language = ir::front_end_of(path);
-    if (!is_new || !language) return file;
-    for (const ir::Definition& each : language->definitions(library_.sources.root_of(path))) {
-      if (std::ranges::count(file.definitions, each.node, &ir::Definition::node)) continue;
-      file.definitions.push_back(each);
-      file.has_marks |= library_.contract(each.node).is_marked;
-    }
+    if (!is_new) return file;
+    file.definitions = library_.definitions_in(path);
+    for (const ir::Definition& each : file.definitions) file.has_marks |= library_.contract(each.node).is_marked;
     if (!file.definitions.empty()) file.stand = std::make_unique<Stand>(path, file.definitions, options_);
     return file;
   }
@@ -148,10 +144,10 @@ class Job {
     }
     Judgement made{checked.path, {.name = shown(checked.path), .level = "f4", .runner = "contract"}};
     for (const Directive& each : checked.directives) {
-      if (!is_contract(each) || lines.contains(each.line)) continue;
+      if (!is_contract(each) || each.name == "skip" || lines.contains(each.line)) continue;
       const std::string why = each.name == "declare-type"
                                   ? "is not supported"
-                                  : "belongs to no top-level function or static method, and only those are proved";
+                                  : "belongs to no top-level function or method, and only those are proved";
       made.diagnostics.push_back(
           {Severity::Unproved, "contract", {checked.path, each.line, each.column, "this `" + each.name + "` " + why}});
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "prove/contracts/collections.hpp"
 #include "prove/contracts/numbers.hpp"
 #include "prove/smt/floats.hpp"
 
@@ -40,23 +41,18 @@ Sort sort_of(const ir::Type& type) {
 Term integer_of(const Symbolic& value) { return scalar_of(value, ir::Sort::Int); }
 Term truth_of(const Symbolic& value) { return scalar_of(value, ir::Sort::Bool); }
 
-Term are_equal(Theory& theory, const Symbolic& a, const Symbolic& b) {
-  return where(a, [&](const Case& left) {
-    return where(b, [&](const Case& right) {
-      if (left.is(ir::Sort::Opaque) || right.is(ir::Sort::Opaque)) return fresh_truth();
-      if (!ir::is_reference(left.shape) || !ir::same_shape(left.shape, right.shape)) return is_equal(left, right);
-      if (left.list) {
-        return same(left.list->length, right.list->length) &&
-               theory.each_position(left.list->length, [&theory, x = left.list, y = right.list](Term at) {
-                 return are_equal(theory, x->at(at), y->at(at));
-               });
-      }
-      Terms all;
-      for (const std::string& name : left.shape.fields)
-        all.push_back(are_equal(theory, *left.field(name), *right.field(name)));
-      return all_of(all);
-    });
-  });
+Term are_equal(const Case& a, const Case& b) {
+  return a.is(ir::Sort::Opaque) || b.is(ir::Sort::Opaque) ? fresh_truth() : is_equal(a, b);
+}
+
+// As keys, to tell apart or to put in order.
+const SequencePtr& comparable(const SequencePtr& list) {
+  for (const Case& each : list->any_item().cases) {
+    if (each.is(ir::Sort::Opaque) || ir::is_reference(each.shape) ||
+        (each.is(ir::Sort::Float) && each.scalar->range.nan))
+      ir::unsupported({}, "comparing objects, or numbers that may be NaN");
+  }
+  return list;
 }
 
 class Computation {
@@ -155,18 +151,31 @@ class Computation {
       case Code::Concat: return of_list(concatenated(list, all[1].cases[0].list), e.type);
       case Code::Slice: return of_list(sliced(list, integer_of(all[1]), integer_of(all[2])), e.type);
       case Code::At: return list->at(integer_of(all[1]));
-      case Code::Store:
-        return of_list(sequence(list->length, [list, to = integer_of(all[1]), item = all[2]](
-                                                  Term at) { return pick(same(at, to), item, list->at(at)); }),
-                       e.type);
+      case Code::Store: return of_list(stored(list, integer_of(all[1]), all[2], Sequence::Made::Stored), e.type);
       default: ir::unsupported({}, "this operation on a list");
     }
   }
 
-  static Symbolic of_strings(const ir::Expression& e, const Values& all) {
+  Symbolic of_a_collection(const ir::Expression& e, const Case& holder, const Symbolic& other) {
+    const SequencePtr list = holder.list;
+    switch (e.op) {
+      case Code::Position: return scalar(e.type, position_of(theory_, holder, other));
+      case Code::WithEntry: return with_entry(theory_, holder, other);
+      case Code::WithoutEntry: return without_entry(theory_, holder, other);
+      case Code::Distinct: return set_of(theory_, comparable(list));
+      case Code::SortedBy: return of_list(sorted_by(theory_, list, comparable(other.cases[0].list)), e.type);
+      default: {
+        const auto item = [list](Term at) { return list->at(list->length - at - integer(1)); };
+        return of_list(sequence(list->length, item, {Sequence::Made::Reordered, list}), e.type);
+      }
+    }
+  }
+
+  Symbolic of_strings(const ir::Expression& e, const Values& all) {
     Terms terms;
     for (const Symbolic& each : all) terms.push_back(each.cases[0].scalar);
     if (e.op == Code::At) return scalar(e.type, string_unit(terms[0], terms[1], e.operands[0].type().units));
+    if (e.op == Code::IndexOf) return scalar(e.type, index_of(theory_, terms[0], terms[1], terms[2]));
     if (!kNamesakes.contains(e.op)) ir::unsupported({}, "this operation on a string");
     return scalar(e.type, string_operation(kNamesakes.at(e.op), terms));
   }
@@ -186,10 +195,7 @@ class Computation {
       }
       terms.push_back(term);
     }
-    const Term result = apply(e.name, sort_of(e.type), terms);
-    if (e.name.find(".trim") != std::string::npos) {
-      theory_.define(result, [=] { return string_operation(Op::Contains, {terms[0], result}); });
-    }
+    const Term result = library_call(theory_, e.name, sort_of(e.type), terms);
     return e.type.is(ir::Sort::Float) ? of_float(e.type, result) : scalar(e.type, result);
   }
 
@@ -199,13 +205,16 @@ class Computation {
       case Code::Not: return boolean(!truth_of(all[0]));
       case Code::And: return boolean(truth_of(all[0]) && truth_of(all[1]));
       case Code::Or: return boolean(truth_of(all[0]) || truth_of(all[1]));
-      case Code::Equal: return boolean(are_equal(theory_, all[0], all[1]));
+      case Code::Equal: return boolean(are_alike(theory_, all[0], all[1], are_equal));
       case Code::Less:
       case Code::LessEqual:
         return by_case(all[0], all[1],
                        [&](const Case& a, const Case& b) { return boolean(is_less(a, b, e.op == Code::LessEqual)); });
       case Code::MakeList: return of_list(sequence(all), e.type);
-      case Code::Repeat: return of_list(sequence(integer_of(all[1]), [item = all[0]](Term) { return item; }), e.type);
+      case Code::Repeat: {
+        const Term count = greatest(integer_of(all[1]), integer(0));
+        return of_list(sequence(count, [item = all[0]](Term) { return item; }), e.type);
+      }
       case Code::MakeRecord: return of_fields(e.type, all);
       case Code::Field:
         return by_case(all[0], [&](const Case& each) { return each.field(e.name) ? *each.field(e.name) : Symbolic(); });
@@ -217,6 +226,7 @@ class Computation {
       case Code::Decimal: return of_integers(e, integer_of(all[0]), {});
       default: break;
     }
+    if (e.op >= Code::Position) return of_a_collection(e, all[0].cases[0], all.back());
     if (kArithmetic.contains(e.op))
       return by_case(all[0], all[1], [&](const Case& a, const Case& b) { return arithmetic(e, a, b); });
     if (e.op >= Code::FloorDivide && e.op <= Code::Wrap)

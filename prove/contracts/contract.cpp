@@ -35,11 +35,22 @@ class ContractReader {
   Contract read() && {
     for (const Comment& comment : comments_before(function_)) add(comment, Position::Before);
     visit(function_, Position::Body);
+    for (const Clause& clause : made_.preconditions) survey(clause.syntax);
+    for (const Clause& clause : made_.postconditions) survey(clause.syntax);
+    for (const auto& [start, step] : made_.steps) {
+      if (step.clause) survey(step.clause->syntax);
+    }
     return std::move(made_);
   }
 
  private:
   enum class Position { Before, Body, Loop, Nested };
+
+  void survey(const Syntax& syntax) {
+    if (syntax.form == Syntax::Form::Call) made_.called.insert(syntax.name);
+    made_.speaks_of_null |= syntax.form == Syntax::Form::Literal && syntax.value.is(Kind::Null);
+    for (const Syntax& operand : syntax.operands) survey(operand);
+  }
 
   void visit(Node node, Position position) {
     for (const Node token : node.tokens()) {

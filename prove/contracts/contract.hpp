@@ -22,7 +22,9 @@ struct Contract {
   std::optional<Clause> measure;
   std::map<std::string, std::string> types;  // "nat" or "real", or all of an undeclared parameter's type
   std::map<const char*, Step> steps;         // by where the comment starts
-  std::set<int> lines;                       // of all its directives
+  std::set<std::string> called;              // the names of the functions that its conditions call
+  bool speaks_of_null = false;
+  std::set<int> lines;  // of all its directives
   bool is_stated = false, is_marked = false, is_pure = false, is_extern = false;
   std::optional<Obstacle> obstacle;
 
@@ -40,6 +42,7 @@ struct Routine {
   std::vector<std::string> parameters;
   std::vector<ir::Type> declared;  // as the contract refines them; empty with `undeclared`
   std::optional<Obstacle> undeclared;
+  bool leaves_out_null = false;  // from a parameter's type
   std::map<const ir::Statement*, std::vector<const Step*>> loop_steps;
   std::vector<const Step*> misplaced;
   std::map<std::string, ir::Var> ghosts;  // numbered after the function's variables
@@ -67,6 +70,8 @@ class Library {
   const Routine& translated(const ir::Definition& definition, const std::vector<ir::Type>& arguments);
   // For its declared parameter types. Throws an Obstacle if it has none.
   const Routine& translated(const ir::Definition& definition);
+  // Its functions and methods, each once.
+  const std::vector<ir::Definition>& definitions_in(const fs::path& file);
   // A function or constant that the file which holds `function` can name.
   const std::optional<ir::Definition>& named(Node function, const std::string& name, bool is_called);
 
@@ -82,6 +87,7 @@ class Library {
   std::optional<ir::Definition> look_up(Node function, const std::string& name, bool is_called);
   void read_parameters(Routine& routine, const ir::Definition& definition);
 
+  std::map<fs::path, std::vector<ir::Definition>> definitions_;
   std::map<const char*, Contract> contracts_;
   std::map<std::tuple<const char*, std::string, bool>, std::optional<ir::Definition>> names_;
   std::map<const char*, std::list<Translated>> translations_;

@@ -137,6 +137,10 @@ Symbolic Lowering::name(const Syntax& syntax) const {
   if (name == "Number.MAX_SAFE_INTEGER") return integer_value(integer(kMaxSafeInteger));
   if (name == "Number.MIN_SAFE_INTEGER") return integer_value(integer(-kMaxSafeInteger));
   if (name.find('.') != std::string::npos || name == "this") give_up(syntax);
+  // LemmaScript numbers the counters of loops whose variables have one name.
+  if (const auto found = words_->names.find(name.substr(0, name.find_last_not_of("0123456789") + 1));
+      found != words_->names.end() && found->first.ends_with("_idx"))
+    return found->second;
   if (const auto found = words_->outer ? words_->outer(name, nullptr) : std::nullopt) return *found;
   std::vector<std::string> known;
   for (const auto& entry : words_->names) known.push_back(entry.first);
@@ -154,6 +158,9 @@ Symbolic Lowering::member(const Syntax& syntax, const Case& object, const std::s
     return object.shape.name == "Record" ? get(object, constant_of(words_->text, key)) : undefined();
   }
   if (object.field(key)) return *object.field(key);
+  if (key == "toNat" && object.is(ir::Sort::Int)) return integer_value(greatest(object.scalar, integer(0)));
+  // It may be a getter.
+  if (syntax.form == Form::Member && syntax.operands[0].name == "this") give_up(syntax);
   // Anything but a plain record has members that the translation does not list.
   return object.is(ir::Sort::Record) && object.shape.wire == ir::Wire::Plain ? undefined() : anything();
 }
@@ -303,6 +310,7 @@ Symbolic Lowering::record(const Syntax& syntax) const {
 
 Symbolic Lowering::operator()(const Syntax& syntax) const {
   const auto operand = [&](size_t at) { return (*this)(syntax.operands[at]); };
+  if (&syntax == granted_) return boolean(truth(true));
   switch (syntax.form) {
     case Form::Literal: return literal(syntax);
     case Form::Name: return name(syntax);
@@ -314,7 +322,9 @@ Symbolic Lowering::operator()(const Syntax& syntax) const {
     case Form::Index:
       return of_known(operand(0), operand(1),
                       [&](const Case& object, const Case& key) { return element(syntax, object, key); });
-    case Form::Method: return of_known(operand(0), [&](const Case& receiver) { return method(syntax, receiver); });
+    case Form::Method:
+      if (syntax.operands[0].form == Form::Name && syntax.operands[0].name == "this") return own_method(syntax);
+      return of_known(operand(0), [&](const Case& receiver) { return method(syntax, receiver); });
     // A later link of a chain that was cut short is invalid, where it should be undefined.
     case Form::OptionalChain:
       return by_case(operand(0), [](const Case& each) { return is_invalid(each) ? undefined() : alone(each); });

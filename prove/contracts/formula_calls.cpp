@@ -1,6 +1,7 @@
 // Lowering quantifiers, functions and methods.
 #include <algorithm>
 
+#include "prove/contracts/collections.hpp"
 #include "prove/contracts/lowering.hpp"
 #include "prove/smt/floats.hpp"
 #include "sources/syntax.hpp"
@@ -12,14 +13,15 @@ using Form = Syntax::Form;
 
 namespace {
 
-constexpr int kFewItems = 16;
-
-bool is_few(const Sequence& list) { return list.length.is(Op::Constant) || list.length->range.high <= kFewItems; }
-Term least(Term a, Term b) { return pick(b < a, b, a); }
-Term greatest(Term a, Term b) { return pick(a < b, b, a); }
-
-Symbolic collection(const std::string& name, SequencePtr entries) {
-  return of_fields(ir::collection_type(name, {}), {of_list(std::move(entries))});
+// What `syntax` looks the quantifier's variable up in, if that does not depend on the variable; else nullptr.
+const Syntax* holder_in(const Syntax& syntax, const Syntax& quantifier,
+                        std::initializer_list<std::string_view> methods) {
+  const bool is_in = syntax.form == Form::Binary && syntax.op == Syntax::Operator::In;
+  if ((!is_in && (syntax.form != Form::Method || !is_among(syntax.name, methods))) || syntax.operands.size() != 2)
+    return nullptr;
+  const Syntax &holder = syntax.operands[is_in], &key = syntax.operands[!is_in];
+  const bool suits = key.form == Form::Variable && key.slot == quantifier.slot && holder.slots_read >> key.slot == 0;
+  return suits ? &holder : nullptr;
 }
 
 }  // namespace
@@ -33,23 +35,17 @@ Lowering Lowering::with(size_t slot, Symbolic value) const {
 
 // Empty if nothing within says.
 std::string Lowering::type_of_variable(const Syntax& quantifier, const Syntax& within) const {
-  const bool is_in = within.form == Form::Binary && within.op == Syntax::Operator::In;
-  const bool looks_up = is_in || (within.form == Form::Method && is_among(within.name, {"has", "get", "includes"}));
-  if (looks_up && within.operands.size() == 2) {
-    const Syntax &holder = within.operands[is_in], &key = within.operands[!is_in];
-    if (key.form == Form::Variable && key.slot == quantifier.slot && holder.slots_read >> quantifier.slot == 0) {
-      for (const Case& each : (*this)(holder).cases) {
-        const SequencePtr items = entries_of(each) ? entries_of(each) : each.list;
-        if (!items) return "string";
-        const Symbolic item = items->at(input("any position", Sort::Int));
-        const ir::Type type = type_of(each.list ? item : key_of(each.shape, item));
-        if (type.is(ir::Sort::Never)) continue;
-        return type.is(ir::Sort::String) ? "string"
-               : type.is(ir::Sort::Int)  ? "int"
-               : type.is(ir::Sort::Bool) ? "boolean"
-                                         : "other";
-      }
-    }
+  const Syntax* holder = holder_in(within, quantifier, {"has", "get", "includes"});
+  for (const Case& each : holder ? (*this)(*holder).cases : std::vector<Case>()) {
+    const SequencePtr items = entries_of(each) ? entries_of(each) : items_of(each);
+    if (!items && each.is(ir::Sort::Null)) continue;
+    if (!items) return "string";
+    const ir::Type type = type_of(entries_of(each) ? key_of(each.shape, items->any_item()) : items->any_item());
+    if (type.is(ir::Sort::Never)) continue;
+    return type.is(ir::Sort::String) ? "string"
+           : type.is(ir::Sort::Int)  ? "int"
+           : type.is(ir::Sort::Bool) ? "boolean"
+                                     : "other";
   }
   for (const Syntax& operand : within.operands) {
     if (std::string found = type_of_variable(quantifier, operand); !found.empty()) return found;
@@ -57,28 +53,33 @@ std::string Lowering::type_of_variable(const Syntax& quantifier, const Syntax& w
   return "";
 }
 
-// `forall(x, x in xs ==> P)`, where the items are no scalars.
+// `forall(x, x in xs ==> P)` and `exists(x, x in xs && P)`, where the items are no scalars.
 Symbolic Lowering::over_items(const Syntax& syntax) const {
-  const Syntax& body = syntax.operands[0];
-  if (body.form != Form::Binary || body.op != Syntax::Operator::Implies) give_up(syntax);
-  const Syntax& guard = body.operands[0];
-  const bool is_in = guard.form == Form::Binary && guard.op == Syntax::Operator::In;
-  if ((!is_in && (guard.form != Form::Method || guard.name != "includes")) || guard.operands.size() != 2)
-    give_up(syntax);
-  const Syntax &holder = guard.operands[is_in], &item = guard.operands[!is_in];
-  if (item.form != Form::Variable || item.slot != syntax.slot || holder.slots_read >> syntax.slot != 0) give_up(syntax);
-  return of_known((*this)(holder), [&](const Case& each) {
-    if (!each.list) return anything();
-    return boolean(theory().each_position(each.list->length, [self = *this, &syntax, list = each.list](Term at) {
-      return is_truthy(self.with(syntax.slot, list->at(at))(syntax.operands[0].operands[1]));
-    }));
+  const bool is_universal = syntax.form == Form::Forall;
+  const auto is = [](const Syntax* each, Syntax::Operator op) { return each->form == Form::Binary && each->op == op; };
+  const Syntax* guard = syntax.operands.data();
+  if (is_universal && !is(guard, Syntax::Operator::Implies)) give_up(syntax);
+  if (is_universal) guard = guard->operands.data();
+  while (is(guard, Syntax::Operator::And)) guard = guard->operands.data();
+  const Syntax* holder = holder_in(*guard, syntax, {"has", "includes"});
+  if (!holder) give_up(syntax);
+  Lowering inner = *this;
+  inner.granted_ = guard;
+  return of_known((*this)(*holder), [&](const Case& each) {
+    const SequencePtr items = entries_of(each) ? entries_of(each) : items_of(each);
+    if (!items) return anything();
+    const Term all = theory().each_position(items->length, [=, &syntax](Term at) {
+      const Symbolic item = entries_of(each) ? key_of(each.shape, items->at(at)) : items->at(at);
+      const Term holds = is_truthy(inner.with(syntax.slot, item)(syntax.operands[0]));
+      return is_universal ? holds : !holds;
+    });
+    return boolean(is_universal ? all : !all);
   });
 }
 
 Symbolic Lowering::quantified(const Syntax& syntax) const {
   const std::string type = syntax.type.empty() ? type_of_variable(syntax, syntax.operands[0]) : syntax.type;
-  if (type == "other" && syntax.form == Form::Forall) return over_items(syntax);
-  if (!is_among(type, {"", "int", "nat", "number", "bigint", "string", "boolean"})) give_up(syntax);
+  if (!is_among(type, {"", "int", "nat", "number", "bigint", "string", "boolean"})) return over_items(syntax);
   const bool is_universal = syntax.form == Form::Forall;
   const Predicate body = [self = *this, &syntax, type, is_universal](Term k) {
     const Term applies = type == "nat" ? integer(0) <= k : truth(true);
@@ -112,45 +113,11 @@ Symbolic Lowering::applied(const Syntax& arrow, const Values& arguments) const {
   return inner(arrow.operands[0]);
 }
 
-// -1 if no item passes.
-Term Lowering::first_position(const SequencePtr& list, const Test& test, Term unknown) const {
-  if (is_few(*list)) {
-    Term found = integer(-1);
-    for (auto at = static_cast<int64_t>(list->length->range.high) - 1; at >= 0; --at) {
-      found = pick(integer(at) < list->length && test(list->at(integer(at)), integer(at)), integer(at), found);
-    }
-    return found;
-  }
-  const Term found = unknown.exists() ? unknown : input(Pool::fresh("found"), Sort::Int, {-1, INFINITY});
-  theory().define(found, [=, &theory = theory()] {
-    const Term is_missing = found < integer(0);
-    const Predicate is_not_earlier = [=](Term at) {
-      return implies(is_missing || at < found, !test(list->at(at), at));
-    };
-    return (is_missing || (found < list->length && test(list->at(found), found))) &&
-           theory.each_position(list->length, is_not_earlier);
-  });
-  return found;
-}
-
-// Of an item in a list, or a key in a collection.
-Term Lowering::position_of(const Case& holder, const Symbolic& key) const {
-  const SequencePtr entries = entries_of(holder), list = entries ? entries : items_of(holder);
-  const Test matches = [&theory = theory(), is_entry = entries != nullptr, shape = holder.shape, key](
-                           const Symbolic& item, Term) {
-    return are_equal(theory, is_entry ? key_of(shape, item) : item, key, true);
-  };
-  const bool is_function = std::ranges::none_of(
-      key.cases, [](const Case& each) { return each.is(ir::Sort::Opaque) || ir::is_reference(each.shape); });
-  return first_position(list, matches, is_function ? position_unknown(*list, key) : Term());
-}
-
 Symbolic Lowering::has(const Syntax& syntax, const Case& holder, const Symbolic& key) const {
-  if (entries_of(holder)) return boolean(integer(0) <= position_of(holder, key));
+  if (entries_of(holder) || items_of(holder)) return boolean(integer(0) <= position_of(theory(), holder, key));
   if (holder.is(ir::Sort::Null)) return invalid();
   return of_known(key, [&](const Case& each) {
-    // Of a number, JavaScript would ask for a position and Python for an item.
-    if (holder.list && !each.shape.is_number()) return boolean(integer(0) <= position_of(holder, alone(each)));
+    if (holder.is(ir::Sort::Record) && holder.fields.empty()) return boolean(truth(false));
     if (!holder.is(ir::Sort::Record) || !each.is(ir::Sort::String)) give_up(syntax);
     Terms ways;
     for (const std::string& name : holder.shape.fields) {
@@ -164,7 +131,7 @@ Symbolic Lowering::has(const Syntax& syntax, const Case& holder, const Symbolic&
 
 Symbolic Lowering::get(const Case& collection, const Symbolic& key) const {
   if (collection.shape.name == "Set") return invalid();
-  const Term at = position_of(collection, key);
+  const Term at = position_of(theory(), collection, key);
   const Symbolic value = by_case(entries_of(collection)->at(at), [](const Case& pair) { return pair.fields[1]; });
   return pick(at < integer(0), undefined(), value);
 }
@@ -210,54 +177,49 @@ Symbolic Lowering::math(const Syntax& syntax) const {
   });
 }
 
-// Exact for short lists. Of longer ones, it is known to be symmetric, to hold of equal lists, and to keep the length.
-Symbolic Lowering::permutation(const Syntax& syntax, const Case& a, const Case& b) const {
-  if (!a.list || !b.list) give_up(syntax);
-  const Term are_as_long = same(a.list->length, b.list->length);
-  if (is_few(*a.list) && is_few(*b.list)) {
-    const auto count = [&](const Sequence& list, const Symbolic& item) {
-      Term total = integer(0);
-      for (int64_t at = 0; at < list.length->range.high; ++at) {
-        total = total + pick(integer(at) < list.length && are_equal(theory(), list.at(integer(at)), item, true),
-                             integer(1), integer(0));
-      }
-      return total;
-    };
-    return boolean(are_as_long && theory().each_position(a.list->length, [&](Term at) {
-      return same(count(*a.list, a.list->at(at)), count(*b.list, a.list->at(at)));
-    }));
+// `old(E)`: with the parameters as they were passed.
+Symbolic Lowering::earlier(const Syntax& syntax) const {
+  Vocabulary words = *words_;
+  for (const auto& [name, value] : words_->names) {
+    if (name.starts_with("old(")) words.names[name.substr(4, name.size() - 5)] = value;
   }
-  const auto unknown = [](const Case& x, const Case& y) {
-    Signature name{"perm"};
-    name.add(alone(x)).add(alone(y));
-    return input(name.name, Sort::Bool, {}, name.arguments);
-  };
-  const Term holds = unknown(a, b);
-  theory().define(holds, [=, &theory = theory()] {
-    return same(holds, unknown(b, a)) && implies(holds, are_as_long) &&
-           implies(are_equal(theory, alone(a), alone(b), true), holds);
-  });
-  return boolean(holds);
+  Lowering inner = *this;
+  inner.words_ = std::make_shared<const Vocabulary>(std::move(words));
+  return inner(syntax.operands[0]);
+}
+
+Symbolic Lowering::own_method(const Syntax& syntax) const {
+  Values all;
+  for (const Syntax& operand : syntax.operands) all.push_back((*this)(operand));
+  const std::optional<Symbolic> found = words_->outer("this." + syntax.name, &all);
+  if (!found) give_up(syntax);
+  return *found;
 }
 
 Symbolic Lowering::call(const Syntax& syntax) const {
   const std::string& name = syntax.name;
   if (name.starts_with("Math.")) return math(syntax);
-  if (name == "old" && syntax.operands.size() == 1 && syntax.operands[0].form == Form::Name) {
-    const auto found = words_->names.find("old(" + syntax.operands[0].name + ")");
-    if (found != words_->names.end()) return found->second;
-  }
+  if (name == "old" && syntax.operands.size() == 1) return earlier(syntax);
   Values all;
   for (const Syntax& operand : syntax.operands) all.push_back((*this)(operand));
   if (const auto found = words_->outer ? words_->outer(name, &all) : std::nullopt) return *found;
   if (all.empty() && (name == "new Set" || name == "new Map")) return collection(name.substr(4), sequence({}));
-  if (name == "perm" && all.size() == 2)
-    return of_known(all[0], all[1], [&](const Case& a, const Case& b) { return permutation(syntax, a, b); });
+  if (name == "perm" && all.size() == 2) {
+    return of_known(all[0], all[1], [&](const Case& a, const Case& b) {
+      return a.list && b.list ? boolean(is_permutation(theory(), a.list, b.list)) : invalid();
+    });
+  }
+  if (name.find_first_of(". ") == std::string::npos && !is_among(name, {"Boolean", "String", "BigInt", "len"}))
+    throw Obstacle{clause_->place, "`" + name + "` is no function of this file, and none that a proof knows"};
   if (all.size() != 1) give_up(syntax);
   return of_known(all[0], [&](const Case& x) {
     if (name == "Array.isArray") return boolean(truth(items_of(x) != nullptr));
     if (name == "Boolean") return boolean(is_truthy(alone(x)));
     if (name == "String") return as_text(x);
+    if (name == "Object.keys" && entries_of(x)) {
+      const SequencePtr entries = entries_of(x);
+      return of_list(sequence(entries->length, [=](Term at) { return key_of(x.shape, entries->at(at)); }));
+    }
     if (name == "len") return member(syntax, x, entries_of(x) ? "size" : "length");
     if (name == "BigInt" && x.is(ir::Sort::Int)) return scalar(ir::int_type().written_as(ir::Wire::BigInt), x.scalar);
     if (name != "Number.isInteger" && name != "Number.isFinite") give_up(syntax);
@@ -291,7 +253,7 @@ Symbolic Lowering::string_method(const Syntax& syntax, const Case& text) const {
       {"toUpperCase", "upper"}, {"toLowerCase", "lower"}, {"trim", "trim"}};
   const std::string& name = syntax.name;
   if (syntax.operands.size() == 1 && whole.contains(name))
-    return text_value(apply("javascript." + whole.at(name), Sort::String, {text.scalar}));
+    return text_value(library_call(theory(), "javascript." + whole.at(name), Sort::String, {text.scalar}));
   if (syntax.operands.size() != 2) give_up(syntax);
   return of_known((*this)(syntax.operands[1]), [&](const Case& given) {
     if (name == "charAt" || name == "charCodeAt") {
@@ -305,7 +267,7 @@ Symbolic Lowering::string_method(const Syntax& syntax, const Case& text) const {
     if (!tests.contains(name) && name != "indexOf" && name != "concat") give_up(syntax);
     if (!given.is(ir::Sort::String)) return anything();
     if (name == "concat") return text_value(string_operation(Op::Concat, {text.scalar, given.scalar}));
-    if (name == "indexOf") return integer_value(string_operation(Op::IndexOf, {text.scalar, given.scalar, integer(0)}));
+    if (name == "indexOf") return integer_value(index_of(theory(), text.scalar, given.scalar, integer(0)));
     return boolean(string_operation(tests.at(name), {text.scalar, given.scalar}));
   });
 }
@@ -325,22 +287,13 @@ Symbolic Lowering::list_method(const Syntax& syntax, const Case& receiver) const
   if (name == "some")
     return boolean(!theory().each_position(list->length, [=](Term at) { return !passes(list->at(at), at); }));
   if (name == "find" || name == "findIndex") {
-    const Term at = first_position(list, passes);
+    const Term at = first_position(theory(), list, passes);
     return name == "find" ? pick(at < integer(0), undefined(), list->at(at)) : integer_value(at);
   }
-  if (name == "filter") {
-    if (!is_few(*list)) give_up(syntax);
-    Symbolic kept = of_list(sequence({}));
-    for (int64_t at = 0; at < list->length->range.high; ++at) {
-      const Symbolic item = list->at(integer(at));
-      kept = pick(integer(at) < list->length && passes(item, integer(at)),
-                  of_list(concatenated(kept.cases[0].list, sequence({item}))), kept);
-    }
-    return kept;
-  }
+  if (name == "filter") return of_list(filtered(theory(), list, passes));
   const Symbolic given = (*this)(argument);
-  if (name == "includes") return boolean(integer(0) <= position_of(receiver, given));
-  if (name == "indexOf") return integer_value(position_of(receiver, given));
+  if (name == "includes") return boolean(integer(0) <= position_of(theory(), receiver, given));
+  if (name == "indexOf") return integer_value(position_of(theory(), receiver, given));
   if (name != "concat" && name != "push" && name != "at") give_up(syntax);
   return of_known(given, [&](const Case& other) {
     if (name != "at")
@@ -356,10 +309,10 @@ Symbolic Lowering::collection_method(const Syntax& syntax, const Case& holder) c
   if (syntax.operands.size() != 2) give_up(syntax);
   const Symbolic key = (*this)(syntax.operands[1]);
   if (name == "has") return has(syntax, holder, key);
-  if (name == "get" && entries_of(holder)) return get(holder, key);
-  if (name != "add" || holder.shape.name != "Set") give_up(syntax);
-  return pick(position_of(holder, key) < integer(0),
-              collection("Set", concatenated(entries_of(holder), sequence({key}))), alone(holder));
+  if (name == "get") return of_known(key, [&](const Case& each) { return element(syntax, holder, each); });
+  if (!is_among(name, {"add", "delete"}) || !entries_of(holder) || (name == "add" && holder.shape.name != "Set"))
+    give_up(syntax);
+  return (name == "add" ? with_entry : without_entry)(theory(), holder, key);
 }
 
 Symbolic Lowering::method(const Syntax& syntax, const Case& receiver) const {

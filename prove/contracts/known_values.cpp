@@ -1,12 +1,12 @@
 // Values whose parts are all constants: making them up, and passing them to and from a shim.
 #include <algorithm>
-#include <random>
 
 #include "bundles/json.hpp"
 #include "bundles/number.hpp"
 #include "bundles/text.hpp"
 #include "prove/contracts/numbers.hpp"
 #include "prove/contracts/trials.hpp"
+#include "sources/lexicon.hpp"
 
 namespace understudy::contracts {
 
@@ -15,7 +15,6 @@ using namespace smt;
 namespace {
 
 constexpr int64_t kLongestList = 300;
-constexpr int kSamples = 80;
 
 Value text_form(const Case& value) {
   const std::u32string units = code_points(value.scalar->value.string());
@@ -82,25 +81,6 @@ SequencePtr settled(const Sequence& list, Evaluator& evaluate, const ir::Type* c
       items.push_back(std::move(item));
   }
   return sequence(std::move(items));
-}
-
-Value made_up(const smt::Node& input, std::mt19937_64& random, int size, const std::vector<Value>& literals) {
-  const auto below = [&](size_t count) { return static_cast<int64_t>(random() % count); };
-  if (input.sort == Sort::Bool) return below(2) == 0;
-  const Value literal = literals.empty() || size < 3 || below(3) > 0 ? Value() : literals[below(literals.size())];
-  if (input.sort == Sort::String) {
-    static const List texts = {"", "a", "b", "ab", "a b", "A/1", "é", "😀"};
-    return text_constant(
-               (literal.is(Kind::String) ? literal : texts[below(std::min<size_t>(size + 1, texts.size()))]).string(),
-               ir::Units::Utf16)
-        ->value;
-  }
-  if (input.name.ends_with('?')) return below(static_cast<size_t>(input.range.high) + 1);
-  if (input.name.ends_with('#')) return below(std::min(size, 4) + 1);
-  const int64_t number =
-      literal.is(Kind::Int) ? literal.integer() + below(3) - 1 : below(size + 1) * (below(4) == 0 ? -1 : 1);
-  if (input.sort != Sort::Int) return static_cast<double>(number) / (size > 1 ? 4 : 1);
-  return static_cast<int64_t>(std::clamp<long double>(number, input.range.low, input.range.high));
 }
 
 }  // namespace
@@ -178,18 +158,41 @@ Symbolic from_wire(const Value& value, const ir::FrontEnd& language) {
   }
 }
 
-std::vector<Values> samples(const Values& parameters, const std::vector<Value>& literals, uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::vector<Values> found;
-  for (int count = 0; count < kSamples; ++count) {
-    Evaluator evaluate;
-    evaluate.define = [&](const smt::Node& input, const List&) {
-      return made_up(input, random, (count + 5) / 6, literals);
-    };
-    Values& made = found.emplace_back();
-    for (const Symbolic& each : parameters) made.push_back(settled(each, evaluate));
+Sampler::Sampler(const Routine& routine, uint64_t seed) : random_(seed) {
+  for (const understudy::Node node : routine.function->node.descendants()) {
+    const std::optional<Value> number = node.children().empty() ? number_of(node) : std::nullopt;
+    if (number && number->is(Kind::Int) && std::abs(number->integer()) <= 1000) literals_.push_back(*number);
+    if (const auto text = node.kind().starts_with("string") ? text_of(node) : std::nullopt)
+      literals_.emplace_back(*text);
   }
-  return found;
+}
+
+Value Sampler::made_up(const smt::Node& input) {
+  const auto size = static_cast<int64_t>(count_ + 4) / 6;
+  if (input.sort == Sort::Bool) return random_.chance(50);
+  const Value literal = literals_.empty() || size < 3 || random_.chance(67) ? Value() : random_.pick(literals_);
+  if (input.sort == Sort::String) {
+    static const List texts = {"", "a", "b", "ab", "a b", "A/1", "é", "😀"};
+    const Value& text =
+        literal.is(Kind::String) ? literal : texts[random_.below(std::min<size_t>(size + 1, texts.size()))];
+    return text_constant(text.string(), ir::Units::Utf16)->value;
+  }
+  int64_t number = literal.is(Kind::Int) ? literal.integer() + random_.between(-1, 1)
+                                         : random_.between(0, size) * (random_.chance(25) ? -1 : 1);
+  if (input.name.ends_with('?')) number = random_.between(0, static_cast<int64_t>(input.range.high));
+  if (input.name.ends_with('#')) number = random_.between(0, std::min<int64_t>(size, 4));
+  if (input.sort != Sort::Int) return static_cast<double>(number) / (size > 1 ? 4 : 1);
+  return static_cast<int64_t>(std::clamp<long double>(number, input.range.low, input.range.high));
+}
+
+std::optional<Values> Sampler::next(const Values& parameters, Term wanted) {
+  ++count_;
+  Evaluator evaluate;
+  evaluate.define = [&](const smt::Node& input, const List&) { return made_up(input); };
+  if (!holds_for_sure(evaluate, wanted)) return std::nullopt;
+  Values made;
+  for (const Symbolic& each : parameters) made.push_back(settled(each, evaluate));
+  return made;
 }
 
 }  // namespace understudy::contracts

@@ -20,6 +20,13 @@ std::optional<ir::Type> type_from_word(std::string_view word, const ir::FrontEnd
   return is_among(word, {"bool", "boolean"}) ? std::optional(ir::bool_type()) : std::nullopt;
 }
 
+ir::Type without_null(ir::Type type) {
+  std::ranges::transform(type.parts, type.parts.begin(), without_null);
+  if (!type.is(ir::Sort::Union)) return type;
+  std::erase_if(type.parts, [](const ir::Type& each) { return each.is(ir::Sort::Null); });
+  return ir::one_of(type.parts);
+}
+
 bool is_at(const Statement& a, const Statement& b) {
   return a.place.line == b.place.line && a.place.column == b.place.column;
 }
@@ -110,6 +117,12 @@ void Library::read_parameters(Routine& routine, const ir::Definition& definition
     std::optional<ir::Type> type = each.type;
     if (type && !routine.contract->has_type(each.name, "real")) type = with_whole_numbers(*type);
     if (!type && word != routine.contract->types.end()) type = type_from_word(word->second, *routine.language);
+    // Where any reference may be null, one that the contract is silent about is not, as in JML.
+    if (type && routine.language->integer.is(ir::Sort::Int) && routine.language->integer.bits > 0 &&
+        !routine.contract->speaks_of_null) {
+      routine.leaves_out_null |= without_null(*type) != *type;
+      type = without_null(*type);
+    }
     if (type) routine.declared.push_back(*type);
     if (!type && !routine.undeclared) {
       routine.undeclared = {
@@ -155,6 +168,19 @@ const Routine& Library::translated(const ir::Definition& definition) {
   return translated(definition, head.declared);
 }
 
+const std::vector<ir::Definition>& Library::definitions_in(const fs::path& file) {
+  const auto [found, is_new] = definitions_.try_emplace(file);
+  const ir::FrontEnd* language = ir::front_end_of(file);
+  if (!is_new || !language) return found->second;
+  std::set<size_t> seen;
+  for (const auto list : {language->definitions, language->methods}) {
+    for (const ir::Definition& each : list ? list(sources.root_of(file)) : std::vector<ir::Definition>()) {
+      if (seen.insert(each.node.begin()).second) found->second.push_back(each);
+    }
+  }
+  return found->second;
+}
+
 const std::optional<ir::Definition>& Library::named(Node function, const std::string& name, bool is_called) {
   const std::tuple key(function.text().data(), name, is_called);
   const auto found = names_.find(key);
@@ -166,9 +192,11 @@ std::optional<ir::Definition> Library::look_up(Node function, const std::string&
   const ir::FrontEnd& language = *ir::front_end_of(sources.file_of(function));
   try {
     if (const auto found = language.named ? language.named(sources, root, name) : std::nullopt) return found;
-    // A static method names its siblings without their class.
-    for (const ir::Definition& each : language.definitions(root)) {
-      if (each.name == name || (each.operation == name && each.node.parent() == function.parent())) return each;
+    // A method names its siblings without their class.
+    for (const ir::Definition& each : definitions_in(sources.file_of(function))) {
+      const bool names_sibling =
+          each.operation == name || "this." + std::string(each.node.field("name").text()) == name;
+      if (each.name == name || (names_sibling && each.node.parent() == function.parent())) return each;
     }
     for (const Node each : is_called ? std::vector<Node>() : root.descendants()) {
       if (each.text() == name &&

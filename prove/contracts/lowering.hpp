@@ -24,7 +24,6 @@ class Lowering {
 
  private:
   using Values = std::vector<Symbolic>;
-  using Test = std::function<Term(const Symbolic& item, Term position)>;
 
   // formula.cpp
   [[noreturn]] void give_up(const Syntax& syntax) const;
@@ -48,13 +47,12 @@ class Lowering {
   Symbolic over_items(const Syntax& syntax) const;
   Symbolic quantified(const Syntax& syntax) const;
   Symbolic applied(const Syntax& arrow, const Values& arguments) const;
-  Term first_position(const SequencePtr& list, const Test& test, Term unknown = {}) const;
-  Term position_of(const Case& holder, const Symbolic& key) const;
   Symbolic has(const Syntax& syntax, const Case& holder, const Symbolic& key) const;
   Symbolic get(const Case& collection, const Symbolic& key) const;
   Symbolic call(const Syntax& syntax) const;
   Symbolic math(const Syntax& syntax) const;
-  Symbolic permutation(const Syntax& syntax, const Case& a, const Case& b) const;
+  Symbolic earlier(const Syntax& syntax) const;
+  Symbolic own_method(const Syntax& syntax) const;
   Symbolic method(const Syntax& syntax, const Case& receiver) const;
   Symbolic slice(const Syntax& syntax, const Case& receiver) const;
   Symbolic string_method(const Syntax& syntax, const Case& text) const;
@@ -64,6 +62,7 @@ class Lowering {
   const Clause* clause_;
   std::shared_ptr<const Vocabulary> words_;
   Values bound_;
+  const Syntax* granted_ = nullptr;  // a condition that is known to hold
 };
 
 }  // namespace understudy::contracts

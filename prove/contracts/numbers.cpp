@@ -95,6 +95,28 @@ Term decimal_text(Theory& theory, Term number) {
   return text;
 }
 
+Term library_call(Theory& theory, const std::string& name, Sort sort, const Terms& arguments) {
+  const Term result = apply(name, sort, arguments);
+  if (sort == Sort::String && arguments.size() == 1 && arguments[0].is(Op::Constant)) try {
+      return constant(sort, Evaluator()(result));
+    } catch (const TooLarge&) {
+      return result;
+    }
+  if (name.find(".trim") != std::string::npos)
+    theory.define(result, [=] { return string_operation(Op::Contains, {arguments[0], result}); });
+  return result;
+}
+
+Term index_of(Theory& theory, Term text, Term part, Term from) {
+  const Term found = string_operation(Op::IndexOf, {text, part, from});
+  if (from != integer(0)) return found;
+  theory.define(found, [=] {
+    return implies(integer(0) < found,
+                   !string_operation(Op::Contains, {string_operation(Op::Slice, {text, from, found}), part}));
+  });
+  return found;
+}
+
 Term string_unit(Term text, Term position, ir::Units units) {
   return string_operation(Op::At, {text, position},
                           units == ir::Units::Bytes   ? 0xFF

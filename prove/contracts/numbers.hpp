@@ -11,6 +11,9 @@ Symbolic of_float(const ir::Type& type, Term real);
 Term as_float(const Case& number, smt::Sort sort = smt::Sort::Float64);
 Term is_finite(const Case& number);
 
+inline Term least(Term a, Term b) { return pick(b < a, b, a); }
+inline Term greatest(Term a, Term b) { return pick(a < b, b, a); }
+
 // Of two numbers, by exact value; or of two strings.
 Term is_less(const Case& a, const Case& b, bool or_equal);
 // Of any two scalars.
@@ -24,6 +27,9 @@ Term integer_arithmetic(char op, Term a, Term b);
 Symbolic rounded(smt::Op op, const Case& number);
 std::string decimal_of(Term constant);
 Term decimal_text(Theory& theory, Term number);
+// These two also tell the theory what the solver would not find out.
+Term library_call(Theory& theory, const std::string& name, smt::Sort sort, const Terms& arguments);
+Term index_of(Theory& theory, Term text, Term part, Term from);
 Term string_unit(Term text, Term position, ir::Units units);
 
 }  // namespace understudy::contracts

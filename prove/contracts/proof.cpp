@@ -4,7 +4,6 @@
 
 #include "bundles/json.hpp"
 #include "bundles/text.hpp"
-#include "sources/lexicon.hpp"
 
 namespace understudy::contracts {
 
@@ -17,20 +16,11 @@ using Time = std::chrono::steady_clock;
 constexpr double kDefaultBudget = 20;
 constexpr size_t kMostObstacles = 3;
 constexpr int kShallow = 2;
+constexpr size_t kSamples = 80, kSamplesOfSearch = 1200, kMostSuspects = 10, kEnoughAllowed = 3;
 
 bool is_impossible(const Answer& answer) { return answer.is(Answer::Kind::Unsatisfiable); }
 bool has_model(const Answer& answer) {
   return answer.is(Answer::Kind::Satisfiable) || answer.is(Answer::Kind::Doubtful);
-}
-
-std::vector<Value> literals_in(const Routine& routine) {
-  std::vector<Value> found;
-  for (const understudy::Node node : routine.function->node.descendants()) {
-    const std::optional<Value> number = node.children().empty() ? number_of(node) : std::nullopt;
-    if (number && number->is(Kind::Int) && std::abs(number->integer()) <= 1000) found.push_back(*number);
-    if (const auto text = node.kind().starts_with("string") ? text_of(node) : std::nullopt) found.emplace_back(*text);
-  }
-  return found;
 }
 
 class Proof {
@@ -42,23 +32,23 @@ class Proof {
         stand_(stand),
         options_(options),
         outcome_(outcome),
-        attempt_(library, Mode::Prove),
+        attempt_(library, routine_, Mode::Prove),
         inputs_(parameters(attempt_, kLengths.high)) {}
 
   void run() {
-    std::vector<Values> inputs = samples(inputs_, literals_in(routine_), options_.seed);
     const Term is_allowed = Walker(attempt_, routine_, inputs_, truth(true)).precondition();
-    if (!is_allowed.is_true()) {
+    Trials trials(library_, routine_);
+    add_samples(trials);
+    if (trials.allowed < kEnoughAllowed && !is_allowed.is_true()) {
       const Answer answer = attempt_.theory.decide({is_allowed}, within(0.1), 3);
       const std::vector<Clause>& clauses = routine_.contract->preconditions;
       if (is_impossible(answer))
         malformed(clauses.empty() ? place() : clauses[0].place,
                   "no input satisfies the `requires` of " + definition_.name);
-      add_input(inputs, answer, inputs_, inputs.size() / 2);
+      if (const std::optional<Values> found = input_in(answer, inputs_)) trials.add(*found);
     }
-    const Trials trials = try_inputs(inputs, Time::now());
-    if (outcome_.violation) return;
-    outcome_.runs = trials.agreed;
+    // Otherwise the solver goes first, while the program starts.
+    if (trials.expects_violation && is_violated(trials, Time::now())) return;
     try {
       discharge(is_allowed);
     } catch (const TooLarge& problem) {
@@ -66,12 +56,10 @@ class Proof {
     } catch (const Obstacle& obstacle) {
       outcome_.obstacles.push_back(obstacle);
     }
-    if (!outcome_.obstacles.empty()) refute(inputs);
-    if (outcome_.holds() && trials.agreed == 0) {
-      if (!trials.left_code) throw Obstacle{place(), "no run could be compared with the translation"};
-      outcome_.assumptions.insert("The translation of `" + definition_.name +
-                                  "` was not checked by running it, as each run met something that is trusted.");
-    }
+    if (is_violated(trials, outcome_.obstacles.empty() ? Time::now() : within(0.1))) return;
+    outcome_.runs = trials.agreed;
+    if (!outcome_.obstacles.empty()) refute();
+    if (outcome_.holds()) add_assumptions(trials);
   }
 
  private:
@@ -91,22 +79,39 @@ class Proof {
     return made;
   }
 
-  static void add_input(std::vector<Values>& inputs, const Answer& answer, const Values& parameters,
-                        size_t position) try {
-    if (!has_model(answer)) return;
+  static std::optional<Values> input_in(const Answer& answer, const Values& parameters) try {
+    if (!has_model(answer)) return std::nullopt;
     Evaluator evaluate(answer.model);
     Values made;
     for (const Symbolic& each : parameters) made.push_back(settled(each, evaluate));
-    inputs.insert(inputs.begin() + static_cast<int64_t>(position), std::move(made));
+    return made;
   } catch (const TooLarge&) {
-    return;
+    return std::nullopt;
   }
 
-  Trials try_inputs(const std::vector<Values>& inputs, Deadline deadline) {
-    Trials trials = try_out(library_, routine_, definition_, stand_, inputs, deadline);
-    outcome_.violation = trials.violation;
-    if (trials.mismatch && !trials.violation) throw Obstacle{place(), *trials.mismatch};
-    return trials;
+  void add_samples(Trials& trials) {
+    Sampler sampler(routine_, options_.seed);
+    for (size_t count = 0; count < kSamples && !trials.is_full(); ++count) {
+      if (const std::optional<Values> made = sampler.next(inputs_)) trials.add(*made);
+    }
+  }
+
+  bool is_violated(Trials& trials, Deadline deadline) {
+    outcome_.violation = trials.run(definition_, stand_, deadline);
+    return outcome_.violation.has_value();
+  }
+
+  void add_assumptions(const Trials& trials) {
+    if (trials.agreed == 0 && !trials.left_code)
+      throw Obstacle{place(), "no run could be compared with the translation"};
+    if (trials.agreed == 0) {
+      outcome_.assumptions.insert("The translation of `" + definition_.name +
+                                  "` was not checked by running it, as each run met something that is trusted.");
+    }
+    if (std::ranges::count(routine_.function->changes, true) > 0)
+      outcome_.assumptions.insert("No two arguments of `" + definition_.name + "`, or parts of them, are one object.");
+    if (routine_.leaves_out_null)
+      outcome_.assumptions.insert("No argument of `" + definition_.name + "` is null, or holds null.");
   }
 
   Answer ask(Term fact, Deadline deadline, int depth = Theory::kDeepest) {
@@ -164,7 +169,7 @@ class Proof {
       const Obligation& each = obligations[at];
       const Answer answer = ask(each.fails, std::min(deadline, within(0.25)));
       if (is_impossible(answer)) continue;
-      add_input(suspects_, answer, inputs_, suspects_.size());
+      if (const std::optional<Values> found = input_in(answer, inputs_)) suspects_.push_back(*found);
       const std::string why =
           has_model(answer) ? state_text(each, answer) : "; the solver ran out of time, which --budget sets";
       outcome_.obstacles.push_back(
@@ -192,9 +197,15 @@ class Proof {
     }
   }
 
-  // Follows short runs exactly, for an input that fails.
-  void search(long double longest) try {
-    Attempt attempt(library_, Mode::Search);
+  bool try_suspects() {
+    Trials trials(library_, routine_);
+    for (const Values& each : std::exchange(suspects_, {})) trials.add(each);
+    return is_violated(trials, within(0.1));
+  }
+
+  // Follows short runs exactly, for an input that fails. Where rounding decides, chance finds one before the solver.
+  bool search(long double longest) try {
+    Attempt attempt(library_, routine_, Mode::Search);
     const Values inputs = parameters(attempt, longest);
     Walker walker(attempt, routine_, inputs, Walker(attempt, routine_, inputs, truth(true)).precondition());
     walker.walk();
@@ -202,19 +213,29 @@ class Proof {
     Terms failures, gaps;
     for (const Obligation& each : attempt.obligations)
       (each.rule == "untranslated" ? gaps : failures).push_back(each.fails);
-    for (const Terms& each : {gaps, failures})
-      add_input(suspects_, attempt.theory.decide({any_of(each)}, within(0.15), 3), inputs, 0);
+    const Term fails = any_of(failures);
+    Sampler sampler(routine_, options_.seed + 1);
+    const Deadline deadline = within(0.02);
+    for (size_t count = 0; count < kSamplesOfSearch && suspects_.size() < kMostSuspects && Time::now() < deadline;
+         ++count) {
+      if (const std::optional<Values> made = sampler.next(inputs, fails)) suspects_.push_back(*made);
+    }
+    if (try_suspects()) return true;
+    for (const Term each : {fails, any_of(gaps)}) {
+      if (const auto found = input_in(attempt.theory.decide({each}, within(0.15), 3), inputs))
+        suspects_.push_back(*found);
+    }
+    return try_suspects();
   } catch (const TooLarge&) {
-    return;
+    return false;
   }
 
-  void refute(const std::vector<Values>& samples) {
-    for (const int longest : {0, 2, 5}) {
-      if (longest > 0) search(longest);
-      if (longest == 2) suspects_.insert(suspects_.end(), samples.begin(), samples.end());
-      try_inputs(std::exchange(suspects_, {}), within(0.1));
-      if (outcome_.violation) return;
-    }
+  // The inputs that the proof could not rule out are seldom small, so they do not go first.
+  void refute() {
+    std::vector<Values> unproved = std::exchange(suspects_, {});
+    if (search(2)) return;
+    suspects_ = std::move(unproved);
+    if (!try_suspects()) search(5);
   }
 
   Library& library_;

@@ -2,7 +2,9 @@
 // guesses, which are used only once they are shown to be invariants.
 #include <algorithm>
 
+#include "prove/contracts/collections.hpp"
 #include "prove/contracts/induction.hpp"
+#include "prove/contracts/numbers.hpp"
 
 namespace understudy::contracts {
 
@@ -11,8 +13,6 @@ using namespace smt;
 namespace {
 
 constexpr size_t kMaxQuantities = 8, kMaxBounds = 8;
-
-Term least(Term a, Term b) { return pick(b < a, b, a); }
 
 // What the loop's test keeps from being negative.
 Term distance_in(Term test) {
@@ -182,8 +182,13 @@ Term Induction::collected(ir::Var variable, const Quantity& counter, const Histo
     const Term target = input(targets, Sort::Int, {}, {at});
     return implies(is_earlier(from, now, step, at), adds(at, {}) || (is_added(target) && adds(at, target)));
   });
-  return keeps_start && start->length <= list->length && list->length <= start->length + passes && have_sources &&
-         are_in_order && miss_none;
+  const Term count = count_passing(theory, passes, [=](Term number) {
+    const Pass& pass = pass_at(from + number * step);
+    const SequencePtr grown = pass.after.reach.is_false() ? nullptr : list_in(pass.after, variable);
+    return grown && grown->shorter == list_in(pass.before, variable) ? grown->grew : fresh_truth();
+  });
+  return keeps_start && same(list->length, start->length + count) && count <= passes && have_sources && are_in_order &&
+         miss_none;
 }
 
 // For a variable such as a running maximum: some pass set it, and it has moved only one way.

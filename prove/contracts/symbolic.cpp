@@ -14,8 +14,10 @@ constexpr size_t kMaxIdentityArguments = 8;
 
 SequencePtr picked(Term condition, const SequencePtr& a, const SequencePtr& b) {
   if (a == b) return a;
-  Sequence made{pick(condition, a->length, b->length), [=](Term at) { return pick(condition, a->at(at), b->at(at)); },
-                fresh_signature("list")};
+  Sequence made{pick(condition, a->length, b->length),
+                [=](Term at) { return pick(condition, a->at(at), b->at(at)); },
+                fresh_signature("list"),
+                {Sequence::Made::Chosen, a, b, condition}};
   const SequencePtr base = a->shorter == b ? b : b->shorter == a ? a : a->shorter == b->shorter ? a->shorter : nullptr;
   if (base) {
     made.shorter = base;
@@ -99,8 +101,8 @@ Term text_constant(std::string_view text, ir::Units units) {
   return constant(Sort::String, from_code_points(each));
 }
 
-SequencePtr sequence(Term length, std::function<Symbolic(Term)> item) {
-  return std::make_shared<Sequence>(Sequence{length, std::move(item), fresh_signature("list")});
+SequencePtr sequence(Term length, std::function<Symbolic(Term)> item, Sequence::Made made) {
+  return std::make_shared<Sequence>(Sequence{length, std::move(item), fresh_signature("list"), std::move(made)});
 }
 
 SequencePtr sequence(std::vector<Symbolic> items) {
@@ -115,6 +117,7 @@ SequencePtr sequence(std::vector<Symbolic> items) {
 }
 
 SequencePtr concatenated(const SequencePtr& a, const SequencePtr& b) {
+  if (a->length == integer(0) && !b->length.is(Op::Constant)) return b;
   Sequence made{a->length + b->length,
                 [=](Term at) {
                   const Term is_first = b->length == integer(0)   ? truth(true)
@@ -123,7 +126,8 @@ SequencePtr concatenated(const SequencePtr& a, const SequencePtr& b) {
                   if (is_first.is(Op::Constant)) return is_first.is_true() ? a->at(at) : b->at(at - a->length);
                   return pick(is_first, a->at(at), b->at(at - a->length));
                 },
-                fresh_signature("list")};
+                fresh_signature("list"),
+                {Sequence::Made::Joined, a, b}};
   if (b->length == integer(1)) {
     made.shorter = a;
     made.grew = truth(true);
@@ -133,11 +137,19 @@ SequencePtr concatenated(const SequencePtr& a, const SequencePtr& b) {
 }
 
 SequencePtr sliced(const SequencePtr& list, Term from, Term to) {
+  if (from == integer(0) && to == list->length) return list;
   Signature identity = list->identity / "[:]";
   identity.arguments.insert(identity.arguments.end(), {from, to});
   if (identity.arguments.size() > kMaxIdentityArguments) identity = fresh_signature("list");
   return std::make_shared<Sequence>(Sequence{promise(to - from, {0, list->length->range.high}),
-                                             [=](Term at) { return list->at(at + from); }, identity});
+                                             [=](Term at) { return list->at(at + from); },
+                                             identity,
+                                             {Sequence::Made::Sliced, list, nullptr, from}});
+}
+
+SequencePtr stored(const SequencePtr& list, Term position, const Symbolic& item, Sequence::Made::How how) {
+  return sequence(list->length, [=](Term at) { return pick(same(at, position), item, list->at(at)); },
+                  {how, list, nullptr, position});
 }
 
 Symbolic pick(Term condition, const Symbolic& a, const Symbolic& b) {
@@ -191,7 +203,7 @@ ir::Type type_of(const Symbolic& value) {
   ir::Type all;
   for (const Case& each : value.cases) {
     ir::Type own = each.shape;
-    if (each.list) own.parts = {type_of(each.list->at(input("any position", Sort::Int)))};
+    if (each.list) own.parts = {type_of(each.list->any_item())};
     for (const Symbolic& field : each.fields) own.parts.push_back(type_of(field));
     all = ir::join(all, own);
   }

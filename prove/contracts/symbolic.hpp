@@ -40,16 +40,41 @@ struct Signature {
 Signature fresh_signature(std::string_view name);
 
 struct Sequence {
+  // How it was made from others, where that says more than its items do.
+  struct Made {
+    enum How {
+      Otherwise,
+      Chosen,     // `a` where `at` holds, else `b`
+      Joined,     // `a`, then `b`
+      Sliced,     // `a`, from `at` on
+      Stored,     // `a`, with another item at `at`
+      Reordered,  // the items of `a`
+      Revalued,   // the entries `a`, with another value at `at`
+      Removed,    // the entries `a`, without that at `at`
+      Distinct,   // the items of `a`, once each
+    };
+
+    How how = Otherwise;
+    SequencePtr a, b;
+    Term at;
+  };
+
   Term length;
   std::function<Symbolic(Term)> item;
   Signature identity;
+  Made made;
   // If set, this is `shorter`, with `last` after it where `grew` holds.
   SequencePtr shorter;
   Term grew;
   Symbolic last;
+  // If set, these are entries whose keys have this shape, and the theory knows that each has one position.
+  ir::Type distinct_keys;
   mutable std::map<uint32_t, Symbolic> known;
+  mutable std::map<uint32_t, Term> positions;
 
   Symbolic at(Term position) const;
+  // It has each shape that an item may have.
+  Symbolic any_item() const { return at(smt::input("any position", smt::Sort::Int)); }
 };
 
 // A JavaScript number that is an integer is a shape of its own, so that arithmetic on it is exact.
@@ -62,10 +87,11 @@ Symbolic of_list(SequencePtr list, ir::Type shape = ir::list_type({}));
 Symbolic of_fields(ir::Type shape, std::vector<Symbolic> fields);
 Term text_constant(std::string_view text, ir::Units units);
 
-SequencePtr sequence(Term length, std::function<Symbolic(Term)> item);
+SequencePtr sequence(Term length, std::function<Symbolic(Term)> item, Sequence::Made made = {});
 SequencePtr sequence(std::vector<Symbolic> items);
 SequencePtr concatenated(const SequencePtr& a, const SequencePtr& b);
 SequencePtr sliced(const SequencePtr& list, Term from, Term to);
+SequencePtr stored(const SequencePtr& list, Term position, const Symbolic& item, Sequence::Made::How how);
 
 Symbolic pick(Term condition, const Symbolic& a, const Symbolic& b);
 Symbolic by_case(const Symbolic& value, const std::function<Symbolic(const Case&)>& with);
@@ -90,6 +116,9 @@ struct Extent {
 
 // Any value of the type.
 Symbolic unknown(Theory& theory, const ir::Type& type, const Signature& name, Extent extent = {});
+// Part by part, with `scalars` for the parts that are no two lists, or records with the same fields.
+using Likeness = Term (*)(const Case& a, const Case& b);
+Term are_alike(Theory& theory, const Symbolic& a, const Symbolic& b, Likeness scalars);
 Term identical(Theory& theory, const Symbolic& a, const Symbolic& b);
 Term conforms(Theory& theory, const Symbolic& value, const ir::Type& type);
 

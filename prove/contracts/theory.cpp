@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kMaxInstances = 2500;
 constexpr size_t kMaxInstancesInRound = 60;  // of one quantifier
+constexpr int kRoundOfEdges = 4;             // most proofs need none, and each brings more instances
 constexpr int kShortList = 16;
 constexpr int kLongestKnownList = 5000;
 constexpr int kTrue = 1, kFalse = 2, kEither = 3;
@@ -98,7 +99,8 @@ void Theory::find_triggers(Quantifier& quantifier, Term body, Terms& bound) {
       bound.push_back(input(Pool::fresh("k"), inner->second.sort));
       find_triggers(quantifier, inner->second.body(bound.back()), bound);
     }
-    for (size_t at = 0; at < term->operands.size() && (term.is(Op::Input) || term.is(Op::Same)); ++at) {
+    for (size_t at = 0; at < term->operands.size() && (term.is(Op::Input) || term.is(Op::Same) || term.is(Op::Less));
+         ++at) {
       Term factor, offset;
       if (term[at].is(Sort::Int)) {
         Linear sum(term[at]);
@@ -112,6 +114,9 @@ void Theory::find_triggers(Quantifier& quantifier, Term body, Terms& bound) {
       if (term.is(Op::Input)) {
         quantifier.triggers.push_back({term->name, at, factor, offset});
         quantifier.compares |= term->name.starts_with("position of");
+      } else if (term.is(Op::Less)) {
+        for (int apart = 0; apart < 2 && factor.exists() && !mentions(term[1 - at], bound); ++apart)
+          quantifier.edges.push_back((term[1 - at] + integer(at == 0 ? -apart : apart) - offset) * factor);
       } else if (mentions(term[1 - at], bound)) {
         quantifier.compares = true;
       } else {
@@ -131,6 +136,7 @@ class Grounding {
   // False if there was nothing to add.
   bool grow() {
     const size_t before = facts.size();
+    ++rounds_;
     std::vector<std::pair<Term, Term>> wanted;
     for (const Term holds : Terms(universal_)) {
       size_t count = 0;
@@ -151,7 +157,7 @@ class Grounding {
       facts.push_back(implies(holds, instance));
       scan(instance, kTrue);
     }
-    return facts.size() > before;
+    return facts.size() > before || (rounds_ < kRoundOfEdges && !universal_.empty());
   }
 
   Terms facts;
@@ -168,6 +174,7 @@ class Grounding {
           values.push_back(trigger.factor.exists() ? (operand - trigger.offset) * trigger.factor : operand);
       }
     }
+    if (rounds_ >= kRoundOfEdges) values.insert(values.end(), quantifier.edges.begin(), quantifier.edges.end());
     if (quantifier.compares || quantifier.triggers.empty()) values.insert(values.end(), keys_.begin(), keys_.end());
     if (quantifier.triggers.empty()) {
       values.insert(values.end(), witnesses_.begin(), witnesses_.end());
@@ -222,6 +229,7 @@ class Grounding {
   }
 
   Theory& theory_;
+  int rounds_ = 0;
   std::map<uint32_t, int> seen_;
   std::map<std::string, Terms> applications_;
   Terms universal_, undefined_, keys_, witnesses_, numbers_;

@@ -43,6 +43,8 @@ class Theory {
   void define(Term unknown, Term fact) { definitions_.try_emplace(unknown->id, Definition{{}, fact}); }
   smt::Answer decide(const Terms& facts, smt::Deadline deadline, int depth = kDeepest);
 
+  int nesting = 0;  // how many predicates are being given a name
+
  private:
   friend class Grounding;
 
@@ -59,7 +61,7 @@ class Theory {
     bool is_searched = false;
     bool compares = false;  // whether the variable itself is tested for equality
     std::vector<Trigger> triggers;
-    Terms points;
+    Terms points, edges;  // what the variable is said to equal; and the values where an inequality turns
     std::map<uint32_t, Term> instances;
 
     Term at(Term value);

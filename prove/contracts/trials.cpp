@@ -4,6 +4,7 @@
 
 #include "bundles/json.hpp"
 #include "bundles/text.hpp"
+#include "prove/symbolic/copies.hpp"
 
 namespace understudy::contracts {
 
@@ -18,26 +19,18 @@ std::string subject_of(const ir::Definition& definition) {
   return definition.target.empty() ? "File" : definition.target;
 }
 
-// What the translation does with one input.
-struct Prediction {
-  std::unique_ptr<Attempt> attempt;
-  std::optional<Walker> walker;
-  Values inputs;
-  List arguments;
-  Term is_allowed;
-  std::optional<Value> result;
-  bool throws = false, is_approximate = false, is_too_long = false;
-};
-
 Prediction predict(Library& library, const Routine& routine, const Values& inputs, bool only_if_allowed) {
-  Prediction made{std::make_unique<Attempt>(library, Mode::Run), {}, inputs, {}, truth(false)};
+  Prediction made{std::make_unique<Attempt>(library, routine, Mode::Run), {}, inputs, {}, truth(false)};
   Walker& walker = made.walker.emplace(*made.attempt, routine, inputs, truth(true));
   try {
     made.is_allowed = walker.precondition();
     if (made.is_allowed.is_false() && only_if_allowed) return made;
     walker.walk();
     Evaluator evaluate;
-    if (evaluate.holds(walker.returns())) made.result = wire_form(settled(walker.result(), evaluate));
+    if (evaluate.holds(walker.returns())) {
+      made.result = wire_form(settled(walker.result(), evaluate));
+      for (const Symbolic& each : walker.finals()) made.finals.push_back(wire_form(settled(each, evaluate)));
+    }
     for (const Raised& each : walker.raised()) made.throws |= evaluate.holds(each.state.reach);
     made.is_approximate = evaluate.is_approximate;
     walker.conclude();
@@ -57,10 +50,11 @@ class Judge {
   bool agrees() const {
     const Value* result = reply_.find("return");
     if (!prediction_.result || !result) return prediction_.throws && reply_.find("error");
-    return to_json(*result) == to_json(*prediction_.result) || prediction_.is_approximate ||
-           !are_equal(prediction_.attempt->theory, from_wire(*result, *routine_.language),
-                      from_wire(*prediction_.result, *routine_.language), true)
-                .is_false();
+    for (size_t at = 0; at < prediction_.finals.size(); ++at) {
+      const Value* changed = reply_["changed"].find(std::to_string(at));
+      if (changed && !may_be_equal(*changed, prediction_.finals[at])) return false;
+    }
+    return may_be_equal(*result, *prediction_.result);
   }
 
   std::optional<Violation> violation() const try {
@@ -78,6 +72,12 @@ class Judge {
   }
 
  private:
+  bool may_be_equal(const Value& a, const Value& b) const {
+    const ir::FrontEnd& language = *routine_.language;
+    return to_json(a) == to_json(b) || prediction_.is_approximate ||
+           !are_equal(prediction_.attempt->theory, from_wire(a, language), from_wire(b, language), true).is_false();
+  }
+
   bool is_certain(Term fact) const {
     if (fact.is(Op::Constant) || std::chrono::steady_clock::now() > deadline_) return fact.is_true();
     return prediction_.attempt->theory.decide({!fact}, deadline_).is(Answer::Kind::Unsatisfiable);
@@ -95,12 +95,8 @@ class Judge {
         finals[at] = from_wire(*changed, *routine_.language);
     }
     for (const Clause& clause : routine_.contract->postconditions) {
-      // Where an argument was changed through another name, the contract may mean it as it was.
-      const auto is_false_of = [&](const Values& arguments) {
-        return prediction_.walker && is_certain(!prediction_.walker->postcondition(
-                                         clause, from_wire(*result, *routine_.language), arguments));
-      };
-      if (is_false_of(finals) && is_false_of(prediction_.inputs)) {
+      if (prediction_.walker &&
+          is_certain(!prediction_.walker->postcondition(clause, from_wire(*result, *routine_.language), finals))) {
         return Violation{prediction_.arguments, reply_, clause.place, clause.rule, clause.quoted() + " is false"};
       }
     }
@@ -126,13 +122,12 @@ Stand::Stand(const fs::path& file, const std::vector<ir::Definition>& definition
   for (const ir::Definition& each : definitions) {
     auto subject = std::ranges::find(launch.subjects, subject_of(each), &Subject::name);
     if (subject == launch.subjects.end()) subject = launch.subjects.insert(subject, {subject_of(each), each.target});
-    if (!each.exported) launch.environment["UNDERSTUDY_UNEXPORTED"] += each.operation + " ";
     if (!subject->find(each.operation)) subject->operations.push_back({each.operation});
   }
-  started_ = std::async(std::launch::async, [this, launch] {
-    session_ = host_.emplace(launch).open(Inputs::Invented);
-    session_->impatient = true;
-  });
+  std::map<fs::path, std::string> copies;
+  const auto runnable = ir::front_end_of(file)->runnable;
+  if (const auto copy = runnable ? runnable(definitions, {}) : std::nullopt) copies[fs::canonical(file)] = *copy;
+  started_ = std::async(std::launch::async, [=, this] { session_ = open_copies(host_.emplace(launch), copies); });
 }
 
 std::vector<Value> Stand::run(const ir::Definition& definition, const std::vector<List>& calls) {
@@ -166,56 +161,63 @@ std::string call_text(const std::string& name, const List& arguments, const Valu
   std::vector<std::string> texts;
   std::ranges::transform(arguments, std::back_inserter(texts), text);
   const std::string call = name + "(" + joined(texts, ", ") + ")";
-  if (const Value* result = reply.find("return")) return call + " returns " + text(*result);
+  if (const Value* result = reply.find("return")) {
+    std::string said = call + " returns " + text(*result);
+    for (size_t at = 0; at < arguments.size(); ++at) {
+      if (const Value* changed = reply["changed"].find(std::to_string(at)))
+        said += fmt::format(", and changes argument {} to {}", at + 1, text(*changed));
+    }
+    return reply.find("changed") ? said + "; `old(x)` is `x` before that" : said;
+  }
   if (const Value* error = reply.find("error"))
     return call + " throws " + ((*error)["type"].is(Kind::String) ? (*error)["type"].string() : text(*error));
   return call + (reply.find("hang") ? " does not return" : " crashes");
 }
 
-Trials try_out(Library& library, const Routine& routine, const ir::Definition& definition, Stand& stand,
-               const std::vector<Values>& inputs, Deadline deadline) {
-  Trials found;
-  std::vector<Prediction> predictions;
+bool Trials::is_full() const { return predictions_.size() >= kMostInputs + outside_ || unfinished_ > 3; }
+
+void Trials::add(const Values& inputs) {
+  List arguments;
+  std::ranges::transform(inputs, std::back_inserter(arguments), wire_form);
+  if (!seen_.insert(to_json(arguments)).second) return;
+  Prediction made = predict(library_, routine_, inputs, outside_ >= kMostOutsideRequires);
+  const Attempt& attempt = *made.attempt;
+  const bool is_outside = made.is_allowed.is_false();
+  if (made.is_too_long) is_outside ? outside_ += kMostOutsideRequires : ++unfinished_;
+  left_code |= attempt.left_code && !is_outside && !made.is_too_long;
+  allowed += made.is_allowed.is_true();
+  expects_violation |= !is_outside && std::ranges::any_of(attempt.obligations, &Term::is_true, &Obligation::fails);
+  if (!made.result && !made.throws && (is_outside || (attempt.left_code && attempt.obligations.empty()))) return;
+  made.arguments = std::move(arguments);
+  outside_ += is_outside;
+  predictions_.push_back(std::move(made));
+}
+
+std::optional<Violation> Trials::run(const ir::Definition& definition, Stand& stand, Deadline deadline) {
+  std::vector<Prediction> predictions = std::exchange(predictions_, {});
   std::vector<List> calls;
-  std::set<std::string> seen;
-  size_t outside = 0, unfinished = 0;
-  for (const Values& each : inputs) {
-    if (calls.size() >= kMostInputs + outside || unfinished > 3) break;
-    List arguments;
-    std::ranges::transform(each, std::back_inserter(arguments), wire_form);
-    if (!seen.insert(to_json(arguments)).second) continue;
-    Prediction prediction = predict(library, routine, each, outside >= kMostOutsideRequires);
-    const bool is_predicted = prediction.result || prediction.throws, is_outside = prediction.is_allowed.is_false();
-    if (prediction.is_too_long) is_outside ? outside += kMostOutsideRequires : ++unfinished;
-    found.left_code |= prediction.attempt->left_code && !is_outside && !prediction.is_too_long;
-    const bool is_telling =
-        is_predicted || (!is_outside && (!prediction.attempt->left_code || !prediction.attempt->obligations.empty()));
-    if (!is_telling) continue;
-    prediction.arguments = std::move(arguments);
-    outside += is_outside;
-    calls.push_back(prediction.arguments);
-    predictions.push_back(std::move(prediction));
-  }
+  std::ranges::transform(predictions, std::back_inserter(calls), &Prediction::arguments);
   std::vector<Value> replies;
   try {
     replies = stand.run(definition, calls);
   } catch (const Error& error) {
-    throw Obstacle{routine.function->place, std::string("it could not be run: ") + error.what()};
+    throw Obstacle{routine_.function->place, std::string("it could not be run: ") + error.what()};
   }
-  for (size_t at = 0; at < replies.size() && !found.violation; ++at) {
+  std::string mismatch;
+  for (size_t at = 0; at < replies.size(); ++at) {
     if (replies[at].is(Kind::Null)) continue;
-    const Judge judge(routine, predictions[at], replies[at], deadline);
+    const Judge judge(routine_, predictions[at], replies[at], deadline);
     if (judge.is_predicted() && !judge.agrees()) {
-      found.mismatch =
-          call_text(definition.name, calls[at], replies[at]) + ", but its translation " +
-          (predictions[at].result ? "returns " + abridged(to_json(predictions[at].result.value_or(Value())), 200)
-                                  : "throws");
+      const std::optional<Value>& result = predictions[at].result;
+      mismatch = call_text(definition.name, calls[at], replies[at]) + ", but its translation " +
+                 (result ? "returns " + abridged(to_json(*result), 200) : "throws");
       continue;
     }
-    found.agreed += judge.is_predicted();
-    found.violation = judge.violation();
+    agreed += judge.is_predicted();
+    if (std::optional<Violation> violation = judge.violation()) return violation;
   }
-  return found;
+  if (!mismatch.empty()) throw Obstacle{routine_.function->place, mismatch};
+  return std::nullopt;
 }
 
 }  // namespace understudy::contracts

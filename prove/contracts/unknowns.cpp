@@ -24,15 +24,23 @@ Symbolic one_among(const Signature& name, size_t count, const std::function<Symb
   return made;
 }
 
-// Keys that are one kind of scalar have one position each.
-void keep_keys_apart(Theory& theory, const Case& collection) {
+// Keys that are one kind of scalar have one position each. That is said of each entry that a query reads.
+SequencePtr with_distinct_keys(Theory& theory, const Case& collection) {
   const SequencePtr entries = entries_of(collection);
-  const ir::Type key = type_of(key_of(collection.shape, entries->at(integer(0))));
-  if (!key.is(ir::Sort::Int) && !key.is(ir::Sort::String) && !key.is(ir::Sort::Bool)) return;
-  theory.define(entries->length, [&theory, entries, shape = collection.shape] {
-    return theory.each_position(
-        entries->length, [=](Term at) { return same(position_unknown(*entries, key_of(shape, entries->at(at))), at); });
-  });
+  const ir::Type key = type_of(key_of(collection.shape, entries->any_item()));
+  if (!key.is(ir::Sort::Int) && !key.is(ir::Sort::String) && !key.is(ir::Sort::Bool)) return entries;
+  const auto item = [&theory, entries, shape = collection.shape](Term at) {
+    const Symbolic entry = entries->at(at);
+    const Term fact =
+        implies(integer(0) <= at && at < entries->length, same(position_unknown(*entries, key_of(shape, entry)), at));
+    for (const Term part : subterms(Signature().add(entry).arguments)) {
+      if (part.is(Op::Input) && part->name.starts_with(entries->identity.name + "[]") && part->operands.back() == at)
+        theory.define(part, fact);
+    }
+    return entry;
+  };
+  return std::make_shared<Sequence>(
+      Sequence{.length = entries->length, .item = item, .identity = entries->identity, .distinct_keys = key});
 }
 
 }  // namespace
@@ -80,29 +88,36 @@ Symbolic unknown(Theory& theory, const ir::Type& type, const Signature& name, Ex
       for (size_t at = 0; at < type.parts.size(); ++at)
         fields.push_back(unknown(theory, type.parts[at], name / (".'" + type.fields[at] + "'"), extent));
       Symbolic made = of_fields(type, std::move(fields));
-      if (type.wire == ir::Wire::Collection) keep_keys_apart(theory, made.cases[0]);
+      if (type.wire == ir::Wire::Collection)
+        made.cases[0].fields[0] = of_list(with_distinct_keys(theory, made.cases[0]));
       return made;
     }
     default: return scalar(type);
   }
 }
 
-Term identical(Theory& theory, const Symbolic& a, const Symbolic& b) {
+Term are_alike(Theory& theory, const Symbolic& a, const Symbolic& b, Likeness scalars) {
   return where(a, [&](const Case& left) {
     return where(b, [&](const Case& right) {
-      if (!ir::same_shape(left.shape, right.shape)) return truth(false);
-      if (left.scalar.exists()) return same(left.scalar, right.scalar);
-      if (left.list && left.list != right.list) {
+      if (!ir::is_reference(left.shape) || !ir::same_shape(left.shape, right.shape)) return scalars(left, right);
+      if (left.list) {
         return same(left.list->length, right.list->length) &&
-               theory.each_position(left.list->length, [&theory, x = left.list, y = right.list](Term at) {
-                 return identical(theory, x->at(at), y->at(at));
+               theory.each_position(left.list->length, [&theory, x = left.list, y = right.list, scalars](Term at) {
+                 return are_alike(theory, x->at(at), y->at(at), scalars);
                });
       }
       Terms all;
       for (const std::string& name : left.shape.fields)
-        all.push_back(identical(theory, *left.field(name), *right.field(name)));
+        all.push_back(are_alike(theory, *left.field(name), *right.field(name), scalars));
       return all_of(all);
     });
+  });
+}
+
+Term identical(Theory& theory, const Symbolic& a, const Symbolic& b) {
+  return are_alike(theory, a, b, [](const Case& left, const Case& right) {
+    if (!ir::same_shape(left.shape, right.shape)) return truth(false);
+    return left.scalar.exists() ? same(left.scalar, right.scalar) : truth(true);
   });
 }
 
@@ -119,6 +134,7 @@ Term conforms(Theory& theory, const Symbolic& value, const ir::Type& type) {
       return truth(false);
     if (each.is(ir::Sort::Int)) return lies_in(each.scalar, range_of(type, {.is_exact = true}));
     if (each.list) {
+      if (conforms(theory, each.list->any_item(), type.item()).is_true()) return truth(true);
       return theory.each_position(each.list->length, [&theory, list = each.list, item = type.item()](Term at) {
         return conforms(theory, list->at(at), item);
       });

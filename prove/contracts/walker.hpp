@@ -36,7 +36,8 @@ enum class Mode {
 
 // What all the walks of one attempt share.
 struct Attempt {
-  Attempt(Library& library, Mode mode) : library(library), mode(mode), theory(mode != Mode::Prove) {}
+  Attempt(Library& library, const Routine& proved, Mode mode)
+      : library(library), proved(proved), mode(mode), theory(mode != Mode::Prove) {}
 
   struct ResultType {
     const Routine* routine;
@@ -46,6 +47,7 @@ struct Attempt {
   };
 
   Library& library;
+  const Routine& proved;
   Mode mode;
   Theory theory;
   std::vector<Obligation> obligations;
@@ -136,6 +138,8 @@ class Walker {
   void require_progress(const ir::Statement& statement, const Walker& callee);
   Term guessed_measure(const Values& arguments, const Values& next) const;
   const Attempt::ResultType& result_type(const std::vector<ir::Type>& arguments) const;
+  bool is_pure() const;
+  void trust_extern() const;
   Signature signature() const;
   Term unfolding(const Symbolic& result) const;
   Symbolic in_contract() const;

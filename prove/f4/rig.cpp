@@ -6,8 +6,8 @@
 #include "bundles/json.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
+#include "prove/symbolic/copies.hpp"
 #include "search/comparison_run.hpp"
-#include "sources/ir/runnable.hpp"
 
 namespace understudy::f4 {
 namespace {
@@ -36,15 +36,17 @@ void add_externals(std::vector<External>& externals, const Half& half) {
 }
 
 std::map<fs::path, std::string> runnable_copies(const std::vector<const Pair*>& pairs, Role role) {
-  std::map<fs::path, std::string> copies;
+  std::map<fs::path, std::pair<std::vector<ir::Definition>, std::vector<ir::Callee>>> needs;
   for (const Pair* pair : pairs) {
     const Half& half = pair->halves[role];
-    std::vector<ir::Callee> callees;
+    auto& [definitions, callees] = needs[fs::canonical(half.file)];
+    definitions.push_back(half.definition);
     for (const auto& each : half.callees()) callees.push_back(each.first);
-    const std::string additions = runnable_additions(*half.front_end, half.definition, callees);
-    if (additions.empty()) continue;
-    std::string& copy = copies[fs::canonical(half.file)];
-    copy += (copy.empty() ? read_file(half.file) + "\n;" : "") + additions;
+  }
+  std::map<fs::path, std::string> copies;
+  const auto runnable = pairs[0]->halves[role].front_end->runnable;
+  for (const auto& [file, need] : needs) {
+    if (const auto copy = runnable ? runnable(need.first, need.second) : std::nullopt) copies[file] = *copy;
   }
   return copies;
 }
@@ -78,12 +80,7 @@ void Rig::start(Role role) {
                 Seconds(std::min(options_.timeout, kPatience[role]))};
 
   side.host.emplace(with_options(std::move(launch), options_));
-  const std::map<fs::path, std::string> copies = runnable_copies(pairs_, role);
-  Opening opening(Inputs::Invented, !copies.empty());
-  opening.probed = !copies.empty();
-  if (opening.probed) side.host->set_probed(copies);
-  side.session = side.host->open(opening);
-  side.session->impatient = true;
+  side.session = open_copies(*side.host, runnable_copies(pairs_, role));
   side.head.language = side.session->greeting.language;
   side.head.runtime = side.session->greeting.runtime;
   side.head.observes = side.session->greeting.observes;

@@ -28,6 +28,9 @@ double of_floats(std::string_view name, double a, double b) {
 
 // Runtimes agree on these only for printable ASCII.
 std::string of_text(std::string_view name, std::string text) {
+  constexpr const char* kSpaces = " \t\n\r";
+  if (name == "trim" || name == "trim_end") text.erase(text.find_last_not_of(kSpaces) + 1);
+  if (name == "trim" || name == "trim_start") text.erase(0, text.find_first_not_of(kSpaces));
   if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; }))
     throw TooLarge("the text is not plain ASCII");
   if (name == "upper" || name == "lower") {
@@ -39,8 +42,6 @@ std::string of_text(std::string_view name, std::string text) {
   if (name == "inspect" && text.find_first_of("\"\\#") == std::string::npos) return '"' + text + '"';
   if (name == "ellipsize") return text.size() > kLongestKey ? text.substr(0, kLongestKey - 3) + "..." : text;
   if (!name.starts_with("trim")) throw TooLarge(fmt::format("`{}` cannot be computed", name));
-  if (name != "trim_start") text.erase(text.find_last_not_of(' ') + 1);
-  if (name != "trim_end") text.erase(0, text.find_first_not_of(' '));
   return text;
 }
 

@@ -54,6 +54,7 @@ void Builder::check_changes() {
 }
 
 Sources& Builder::sources() { return inference_.sources; }
+bool Builder::is_outermost() const { return specialised_.index == 0; }
 Expr Builder::text(std::string_view content) const { return constant(front_end_->text, content); }
 
 void Builder::assume(const std::string& assumption) {

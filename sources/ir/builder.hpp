@@ -26,6 +26,8 @@ class Builder {
   void build(const Definition& definition, const std::vector<Type>& arguments);
 
   Sources& sources();
+  // Whether this is the function that was asked for, and not one that it calls.
+  bool is_outermost() const;
   // A sentence for the report.
   void assume(const std::string& assumption);
   // Gives up on the whole function, for what changes its meaning even if it is never reached.

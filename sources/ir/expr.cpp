@@ -63,6 +63,7 @@ std::optional<Type> sequence_type(Op op, const Operands& all) {
   }
   const Type first = join(all.at(0).type(), {});
   const Sort sort = first.is(List) ? List : String;
+  const bool is_collection = first.wire == Wire::Collection;
   switch (op) {
     case Op::Length: return provided(are(all, {sort}), int_type());
     case Op::Concat: return provided(first.is(sort) && same_shape(first, all.at(1).type()), join(first, all[1].type()));
@@ -76,6 +77,12 @@ std::optional<Type> sequence_type(Op op, const Operands& all) {
     case Op::Store:
       if (!first.is(List) || !all.at(1).is(Int)) return std::nullopt;
       return join(first, list_type(all.at(2).type()).written_as(first.wire, first.name));
+    case Op::Position: return provided(first.is(List) || is_collection, int_type());
+    case Op::WithEntry: return provided(is_collection, join(first, collection_type(first.name, all.at(1).type())));
+    case Op::WithoutEntry: return provided(is_collection, first);
+    case Op::Distinct: return first.is(List) ? std::optional(collection_type("Set", first.item())) : std::nullopt;
+    case Op::Reversed: return provided(are(all, {List}), first);
+    case Op::SortedBy: return provided(are(all, {List, List}), first);
     default: return std::nullopt;
   }
 }
@@ -94,7 +101,8 @@ Expr finished(Expression made) {
     if (op == Op::If || op == Op::Narrow) {
       made.identities.insert(made.identities.end(), operand->identities.begin(), operand->identities.end());
     }
-    if (op == Op::MakeList || op == Op::MakeRecord || op == Op::Repeat || (op == Op::Store && at == 2)) share(operand);
+    const bool is_stored = (op == Op::Store && at == 2) || (op == Op::WithEntry && at == 1);
+    if (op == Op::MakeList || op == Op::MakeRecord || op == Op::Repeat || is_stored) share(operand);
   }
   if (op == Op::At || op == Op::Field) made.identities = {Identity()};
   if (!is_reference(made.type)) made.identities.clear();

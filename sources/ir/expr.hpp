@@ -98,6 +98,14 @@ enum class Op : uint8_t {
 
   // The pure function `name`, of which a proof knows only that equal arguments give equal results.
   Apply,
+
+  // Only translations for contracts have these. Keys are scalars, and compare as for Equal.
+  Position,      // (list or collection, key): of the first item or the entry that has it, or -1
+  WithEntry,     // (collection, entry): it replaces the entry that has its key, or else comes last
+  WithoutEntry,  // (collection, key)
+  Distinct,      // the Set of a list's items
+  Reversed,
+  SortedBy,  // (list, a key for each item): rising, and stable
 };
 
 // What is known of the list or record in a variable. Values are copied in this form, so changing one in place is

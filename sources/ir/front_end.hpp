@@ -82,6 +82,12 @@ struct FrontEnd {
   // For contracts: the function or constant that a name stands for in a file, through imports too. A constant's node is
   // its identifier, and translates as a function without parameters. May be null.
   std::optional<Definition> (*named)(Sources& sources, Node root, std::string_view name);
+  // For contracts: the methods of objects, each with the object as its first parameter. May be null.
+  std::vector<Definition> (*methods)(Node root);
+  // The text to run in place of the file that holds `definitions`, so that the shim can call them and intercept
+  // `callees`. Nothing where the file itself will do. May be null.
+  std::optional<std::string> (*runnable)(const std::vector<Definition>& definitions,
+                                         const std::vector<Callee>& callees);
 };
 
 // By its extension; nullptr if there is none.

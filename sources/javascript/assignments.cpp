@@ -1,4 +1,5 @@
 // JavaScript's assignments and patterns.
+#include "sources/javascript/collections.hpp"
 #include "sources/javascript/reader.hpp"
 #include "sources/lexicon.hpp"
 
@@ -8,7 +9,7 @@ using namespace ir;
 
 Var Reader::local(Node node) {
   const std::optional<Var> found =
-      node.kind().find("identifier") != std::string::npos ? b_.find(node.text()) : std::nullopt;
+      node.is("this") || node.kind().find("identifier") != std::string::npos ? b_.find(node.text()) : std::nullopt;
   if (!found) unsupported(node, "changing `" + std::string(node.text()) + "`, which is no local variable");
   return *found;
 }
@@ -20,21 +21,22 @@ Reader::Reference Reader::reference(Node node) {
     if (constants_.contains(variable)) unsupported(node, "assigning to a constant");
     return {[this, node] { return name(node); }, [this, variable](const Expr& given) { b_.assign(variable, given); }};
   }
-  const Var variable = local(bare(node.field("object")));
-  const Node key = node.field("property");
-  const Expr whole = b_.read(variable), index = key ? Expr() : value(node.field("index"));
-  const int assignments = b_.assignments_to(variable);
-  const Yield get = [=, this] { return key ? property(b_, whole, key.text()) : element(b_, whole, index, true); };
-  return {get, [=, this](const Expr& given) {
-            if (b_.assignments_to(variable) != assignments) unsupported(node.parent());
-            if (key && whole.is(Sort::Record) && whole.type().wire == Wire::Plain && key.text() != "__proto__") {
-              return b_.change(variable, with_field(whole, key.text(), given));
-            }
-            if (key || !whole.is(Sort::List) || !index.is(Sort::Float)) unsupported(node.parent());
-            const Expr at = make(Op::ToInteger, {index});
-            b_.hazard_if(!is_whole(index) || !is_within(at, whole), "an index is out of range");
-            b_.unsupported_if(!is_whole(index) || at < integer(0) || at > length(whole), "writing outside an array");
-            b_.change(variable, pick(at < length(whole), make(Op::Store, {whole, at, given}), appended(whole, given)));
+  const Reference holder = changeable(node.field("object"));
+  const Node name = node.field("property");
+  const Expr whole = holder.get(), key = name ? b_.text(name.text()) : value(node.field("index"));
+  // What a class does not declare as a field may be a setter.
+  if (bare(node.field("object")).is("this") && !whole.type().field(name.text())) unsupported(node);
+  const auto stored = [=, this](const Expr& each, const Expr& given) {
+    if (!each.is(Sort::List)) return with_member(b_, each, key, given);
+    if (!key.is(Sort::Float)) unsupported(node.parent());
+    const Expr at = make(Op::ToInteger, {key});
+    b_.hazard_if(!is_whole(key) || !is_within(at, each), "an index is out of range");
+    b_.unsupported_if(!is_whole(key) || at < integer(0) || at > length(each), "writing outside an array");
+    return pick(at < length(each), make(Op::Store, {each, at, given}), appended(each, given));
+  };
+  return {[=, this] { return name ? property(b_, whole, name.text()) : element(b_, whole, key, true); },
+          [=, this](const Expr& given) {
+            holder.set(b_.split(holder.get(), [&](const Expr& each) { return stored(each, given); }));
           }};
 }
 
@@ -78,22 +80,40 @@ Expr Reader::or_default(const Expr& given, Node fallback) {
   return b_.split(given, [&](const Expr& each) { return each.type() == kUndefined ? value(fallback) : each; });
 }
 
+void Reader::destructure_object(Node pattern, const Expr& given, bool declares) {
+  std::vector<Expr> taken;
+  for (Node each : pattern.children()) {
+    if (each.is("rest_pattern")) {
+      Expr rest = b_.split(given, [&](const Expr& object) {
+        return with_members(b_, each, make(Op::MakeRecord, record_type({}, {}), {}), object);
+      });
+      for (const Expr& key : taken)
+        rest = b_.split(rest, [&](const Expr& left) { return without_member(b_, left, key); });
+      return destructure(each.child(0), rest, declares);
+    }
+    const Node key = each.field("key") ? each.field("key") : each.field("left") ? each.field("left") : each;
+    const bool is_computed = key.is("computed_property_name");
+    const std::optional<std::string> text = is_computed ? std::nullopt : text_of(key);
+    if (!text && !is_computed) unsupported(each);
+    taken.push_back(text ? b_.text(*text) : value(key.child(0)));
+    const Expr part = text ? property(b_, given, *text) : element(b_, given, taken.back());
+    destructure(each.is("pair_pattern") ? each.field("value") : each, part, declares);
+  }
+}
+
 void Reader::destructure(Node pattern, const Expr& given, bool declares) {
   if (pattern.is_any({"assignment_pattern", "object_assignment_pattern"})) {
     return destructure(pattern.field("left"), or_default(given, pattern.field("right")), declares);
   }
   if (pattern.is("object_pattern") && pattern.child(0)) {
-    for (Node each : pattern.children()) {
-      const Node key = each.field("key") ? each.field("key") : each.field("left") ? each.field("left") : each;
-      const std::optional<std::string> text = text_of(key);
-      if (!text) unsupported(each);
-      destructure(each.is("pair_pattern") ? each.field("value") : each, property(b_, given, *text), declares);
-    }
+    destructure_object(pattern, given, declares);
   } else if (pattern.is("array_pattern") && pattern.child(0)) {
     if (!given.is(Sort::List) && given.type().wire != Wire::Sequence) unsupported(pattern);
     int position = 0;
     for (Node each : pattern.tokens()) {
       position += each.is(",");
+      if (each.is("rest_pattern"))
+        return destructure(each.child(0), clamped_slice(given, integer(position), {}), declares);
       if (!each.is_any({"[", ",", "]"})) destructure(each, element(b_, given, number(position)), declares);
     }
   } else if (pattern.is_any({"rest_pattern", "object_pattern", "array_pattern"})) {

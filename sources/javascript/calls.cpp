@@ -37,7 +37,8 @@ Arguments Reader::arguments(Node call, size_t first) {
 Reader::Closure Reader::closure(Node node) {
   Closure made{node};
   for (Node each : node.descendants()) {
-    if (each.kind().find("identifier") != std::string::npos) made.names[each.text()] = b_.find(each.text());
+    if (each.is("this") || each.kind().find("identifier") != std::string::npos)
+      made.names[each.text()] = b_.find(each.text());
   }
   for (Node parameter : parameters_of(node)) {
     for (Node each : bound_names(parameter)) made.names.erase(each.text());
@@ -53,6 +54,7 @@ Expr Reader::run(const Closure& closure, const Arguments& given) {
   Expr result = b_.inlined([&](const Give& give) {
     b_.scoped([&] {
       for (const auto& [name, variable] : closure.names) variable ? b_.bind(name, *variable) : b_.unbind(name);
+      if (!closure.node.is("arrow_function")) b_.unbind("this");
       std::vector<Var> variables;
       for (Node parameter : parameters_of(closure.node)) {
         if (variables.size() == given.size()) break;
@@ -141,44 +143,48 @@ Expr Reader::constructed(Node node) {
 }
 
 Expr Reader::method(Node node) {
-  const Node callee = bare(node.field("function"));
+  const Node callee = bare(node.field("function")), holder = bare(callee.field("object"));
   const std::string_view name = callee.field("property").text();
-  if (is_among(name, {"push", "pop", "add", "set", "delete"})) return changing_method(node);
-  return b_.split(value(callee.field("object")), [&](const Expr& receiver) {
-    if (receiver.is(Sort::Null)) {
-      if (!callee.has_token("optional_chain")) unsupported(node, "calling a method of " + describe(receiver.type()));
-      return undefined();
-    }
+  if (holder.is("this")) return own_method(node);
+  if (name == "fill" && holder.field(holder.is("new_expression") ? "constructor" : "function").text() == "Array")
+    return filled_array(node);
+  if (is_changing(name)) return changing_method(node);
+  const Expr whole = value(holder);
+  skip_if_nullish(callee, whole);
+  return b_.split(whole, [&](const Expr& receiver) {
+    if (receiver.is(Sort::Null)) return property(b_, receiver, name);
     if (is_collection(receiver)) return collection_method(b_, node, receiver, name, arguments(node));
+    if (name == "toSorted") return sorted(node, receiver);
     if (!takes_callback(name)) return method_call(b_, node, receiver, name, arguments(node));
     const Callback each = callback(node.field("arguments").child(0));
     return iterating_call(b_, node, receiver, name, each, arguments(node, 1));
   });
 }
 
-Expr Reader::changing_method(Node node) {
+Expr Reader::own_method(Node node) {
   const Node callee = bare(node.field("function"));
-  const Var variable = local(bare(callee.field("object")));
-  const int assignments = b_.assignments_to(variable);
+  const std::vector<Definition> all = methods(root_of(node));
+  const auto found = std::ranges::find_if(all, [&](const Definition& each) {
+    return class_of(each.node) == class_of(entry_) && each.node.field("name").text() == callee.field("property").text();
+  });
+  if (found == all.end() || found->node.has_token("async")) unsupported(node);
+  b_.assume("No subclass overrides `" + found->name + "`.");
+  Arguments given = arguments(node);
+  given.insert(given.begin(), value(callee.field("object")));
+  return b_.call(*found, given);
+}
+
+// `new Array(count).fill(item)`.
+Expr Reader::filled_array(Node node) {
+  const Node made = bare(bare(node.field("function")).field("object"));
+  const std::optional<Outer> type = outer_of(made.field(made.is("new_expression") ? "constructor" : "function"));
+  const Arguments sizes = arguments(made);
+  if (!type || type->kind != Outer::Kind::Unbound || sizes.size() != 1 || !sizes[0].is(Sort::Float)) unsupported(node);
+  b_.raise_if(!is_whole(sizes[0]) || sizes[0] < number(0), "RangeError", "Invalid array length");
   const Arguments given = arguments(node);
-  Expr list = b_.read(variable);
-  if (b_.assignments_to(variable) != assignments) unsupported(node);
-  const std::string_view name = callee.field("property").text();
-  if (name != "push" && name != "pop") {
-    if (!is_collection(list) || !node.parent().is("expression_statement")) unsupported(node);
-    b_.change(variable, changed_collection(b_, node, list, name, given));
-    return undefined();
-  }
-  if (!list.is(Sort::List)) unsupported(node);
-  if (name == "push") {
-    for (const Expr& item : given) list = appended(list, item);
-    const Expr size = from_integer(length(list));
-    b_.change(variable, list);
-    return size;
-  }
-  const Expr last = element(b_, list, from_integer(length(list) - integer(1)));
-  b_.change(variable, clamped_slice(list, {}, integer(-1)));
-  return last;
+  if (given.size() != 1) unsupported(node);
+  assume_room(b_);
+  return make(Op::Repeat, {given[0], make(Op::ToInteger, sizes)});
 }
 
 }  // namespace understudy::javascript

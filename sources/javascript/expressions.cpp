@@ -1,6 +1,7 @@
 // JavaScript's expressions, apart from assignments and calls.
 #include "bundles/number.hpp"
 #include "sources/grammar.hpp"
+#include "sources/ir/setting.hpp"
 #include "sources/javascript/collections.hpp"
 #include "sources/javascript/reader.hpp"
 #include "sources/lexicon.hpp"
@@ -18,12 +19,16 @@ Expr from_enum(Node declaration, Node member) {
   return constant(found->is(Kind::String) ? kString : kNumber, *found);
 }
 
-// Whether an object before the last link is optional, so that the rest of the chain may be skipped.
-bool follows_optional(Node node) {
-  for (Node link = node.field("object"); link; link = link.field(link.field("object") ? "object" : "function")) {
-    if (link.has_token("optional_chain")) return true;
-  }
-  return false;
+bool ends_chain(Node link) {
+  while (link.parent().is("non_null_expression")) link = link.parent();
+  return !is_among(link.role(), {"object", "function"});
+}
+
+// Whether this link, or one before it, is reached by `?.`.
+bool is_optional(Node link) {
+  while (link && !link.has_token("optional_chain"))
+    link = link.is("non_null_expression") ? link.child(0) : link.field(link.field("object") ? "object" : "function");
+  return static_cast<bool>(link);
 }
 
 }  // namespace
@@ -34,18 +39,19 @@ Expr Reader::value(Node node) {
   node = bare(node);
   const std::string_view op = node.field("operator").text();
   if (node.is_any({"identifier", "shorthand_property_identifier"})) return name(node);
-  if (node.is_any({"member_expression", "subscript_expression"})) return member(node);
+  if (node.is("this") && b_.find("this")) return b_.read(local(node));
+  if (node.is_any({"member_expression", "subscript_expression", "call_expression"})) return link(node);
   if (node.is_any({"assignment_expression", "augmented_assignment_expression"})) return assignment(node);
   if (node.is("update_expression")) return update(node);
-  if (node.is("call_expression")) return call(node);
   if (node.is("new_expression")) return constructed(node);
   if (op == "in" && b_.sources().is_for_contracts) {
     const Expr key = value(node.field("left"));
-    return record_method(b_, node, value(node.field("right")), "has", {key});
+    return b_.split(value(node.field("right")), [&](const Expr& object) { return has_member(b_, object, key); });
   }
   if (node.is("array")) return array(node);
   if (node.is("object")) return object(node);
-  if (node.is("unary_expression") && op != "delete") return unary(b_, op, value(node.field("argument")));
+  if (node.is("unary_expression"))
+    return op == "delete" ? deletion(node) : unary(b_, op, value(node.field("argument")));
   if (node.is("ternary_expression")) {
     return b_.choose(
         condition(node.field("condition")), [&] { return value(node.field("consequence")); },
@@ -113,7 +119,7 @@ Expr Reader::outer_value(Node node, const Outer& outer) {
     Node declarator = outer.node;
     while (bare(declarator) == outer.node) declarator = declarator.parent();
     const std::string own(declarator.field("name").text());
-    if (own.empty() || (!is_frozen && is_handed_on(root_of(outer.node), own))) {
+    if (own.empty() || (!is_frozen && is_handed_on(b_.sources(), root_of(outer.node), own))) {
       unsupported(node, "`" + std::string(node.text()) + "`, which other code may change");
     }
     b_.assume("Nothing changes what `" + own + "` holds after its file has loaded.");
@@ -129,6 +135,23 @@ Expr Reader::name(Node node) {
   return b_.read(variable);
 }
 
+Expr Reader::link(Node node) {
+  const Yield read = [&] { return node.is("call_expression") ? call(node) : member(node); };
+  if (!ends_chain(node)) return read();
+  const Setting<Give> within(skip_, {});
+  if (!is_optional(node)) return read();
+  return b_.inlined([&](const Give& give) {
+    skip_ = give;
+    give(read());
+  });
+}
+
+void Reader::skip_if_nullish(Node link, const Expr& object) {
+  if (!link.has_token("optional_chain")) return;
+  if (!skip_) unsupported(link);
+  b_.when(is_nullish(object), [&] { skip_(undefined()); });
+}
+
 Expr Reader::member(Node node) {
   const Node holder = bare(node.field("object")), key = node.field("property");
   if (const std::optional<Outer> outer = outer_of(node)) return outer_value(node, *outer);
@@ -140,15 +163,12 @@ Expr Reader::member(Node node) {
     if (key.text() == "message") return caught->second.second;
   }
   const Expr whole = value(holder);
-  const Yield read = [&] { return key ? property(b_, whole, key.text()) : subscript(node, whole); };
-  if (node.has_token("optional_chain")) return b_.choose(is_nullish(whole), undefined, read);
-  if (follows_optional(node)) b_.unsupported_if(is_nullish(whole), "an optional chain that skips several links");
-  return read();
+  skip_if_nullish(node, whole);
+  return key ? property(b_, whole, key.text()) : subscript(node, whole);
 }
 
 Expr Reader::subscript(Node node, const Expr& whole) {
   const Expr index = value(node.field("index"));
-  if (is_collection(whole)) return record_method(b_, node, whole, "get", {index});
   Node outer = node;
   while (bare(outer.parent()) == node) outer = outer.parent();
   const bool has_fallback = outer.role() == "left" && outer.parent().field("operator").is("??");
@@ -178,12 +198,7 @@ Expr Reader::object(Node node) {
   for (Node each : node.children()) {
     if (each.is("spread_element")) {
       const Expr source = value(each.child(0));
-      if (!source.is(Sort::Record) || source.type().wire != Wire::Plain) unsupported(each);
-      for (const std::string& key : source.type().fields) {
-        Expr item = field(source, key);
-        if (record.type().field(key)) item = pick(has_shape(item, null_type(Wire::Absent)), field(record, key), item);
-        record = with_field(record, key, item);
-      }
+      record = b_.split(record, source, [&](const Expr& a, const Expr& b) { return with_members(b_, each, a, b); });
       continue;
     }
     const Node key = each.is("pair") ? each.field("key") : each;
@@ -191,8 +206,10 @@ Expr Reader::object(Node node) {
     if (const auto whole = key.is("number") ? number_of(key) : std::nullopt; whole && whole->is(Kind::Int)) {
       text = exact_text(*whole);
     }
-    if (!text || *text == "__proto__" || text->starts_with('$')) unsupported(each);
-    record = with_field(record, *text, value(each.is("pair") ? each.field("value") : each));
+    if (text ? *text == "__proto__" || text->starts_with('$') : !key.is("computed_property_name")) unsupported(each);
+    const Expr name = text ? b_.text(*text) : value(key.child(0));
+    const Expr item = value(each.is("pair") ? each.field("value") : each);
+    record = b_.split(record, [&](const Expr& so_far) { return with_member(b_, so_far, name, item); });
   }
   return record;
 }

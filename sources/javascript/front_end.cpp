@@ -1,5 +1,6 @@
 // JavaScript and TypeScript, as the table of front ends sees them.
 #include "sources/javascript/reader.hpp"
+#include "sources/javascript/runnable.hpp"
 
 namespace understudy::javascript {
 namespace {
@@ -8,6 +9,7 @@ using namespace ir;
 
 std::vector<Parameter> parameters(Sources& sources, const Definition& definition) {
   std::vector<Parameter> found;
+  if (const Node owner = class_of(definition.node)) found.push_back({"this", instance_type(sources, owner)});
   for (Node node : parameters_of(definition.node)) {
     const Node pattern = node.field("pattern") ? node.field("pattern") : node.field("left") ? node.field("left") : node;
     if (pattern.is_any({"rest_pattern", "this"})) unsupported(node);
@@ -25,7 +27,8 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
 void translate(Builder& builder, const Definition& definition, const std::vector<Var>& arguments) {
   const Node root = root_of(definition.node);
   for (const char* built_in : {"Array", "String", "Number", "Object", "Map", "Set"}) {
-    if (is_changed(root, built_in)) builder.refuse(root, std::string("a file that changes `") + built_in + "`");
+    if (is_changed(builder.sources(), root, built_in))
+      builder.refuse(root, std::string("a file that changes `") + built_in + "`");
   }
   const Node named = definition.node.field("name") ? definition.node : definition.node.parent();
   if (named.is_any({"function_declaration", "variable_declarator"})) resolve(builder.sources(), named.field("name"));
@@ -33,7 +36,7 @@ void translate(Builder& builder, const Definition& definition, const std::vector
 }
 
 std::optional<Definition> named(Sources& sources, Node root, std::string_view name) {
-  const Node identifier = declared_name(root, name);
+  const Node identifier = declared_name(sources, root, name);
   if (!identifier) return std::nullopt;
   const Outer outer = resolve(sources, identifier);
   const bool is_called = outer.kind == Outer::Kind::Function || outer.kind == Outer::Kind::Signature;
@@ -48,11 +51,17 @@ std::optional<Type> type_named(std::string_view word) {
 }  // namespace
 
 const FrontEnd& front_end() {
-  static const FrontEnd made = [] {
-    FrontEnd all{kNumber, kNumber, kString, null_type(), definitions, parameters, translate, type_named};
-    all.named = named;
-    return all;
-  }();
+  static const FrontEnd made{.integer = kNumber,
+                             .real = kNumber,
+                             .text = kString,
+                             .null = null_type(),
+                             .definitions = definitions,
+                             .parameters = parameters,
+                             .translate = translate,
+                             .type_named = type_named,
+                             .named = named,
+                             .methods = methods,
+                             .runnable = runnable};
   return made;
 }
 

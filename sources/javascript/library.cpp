@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "sources/javascript/collections.hpp"
+
 namespace understudy::javascript {
 
 using namespace ir;
@@ -55,6 +57,22 @@ Expr single(Builder& builder, const Expr& value, Sort sort) {
   });
 }
 
+Expr repeated(Builder& builder, Node call, const Expr& text, const Expr& count) {
+  assume_room(builder);
+  return folded(builder, call, make(Op::Repeat, {text, count}), builder.text(""),
+                [&](const Expr& so_far, const Expr&, const Expr&) {
+                  return make(Op::Concat, {so_far, text});
+                });
+}
+
+Expr padded(Builder& builder, Node call, const Expr& text, bool at_start, const Arguments& all) {
+  const Expr missing = greater(to_integer(builder, all[0]) - length(text), integer(0));
+  const Expr filler = all.size() > 1 ? single(builder, all[1], Sort::String) : builder.text(" ");
+  builder.unsupported_if(!equal(length(filler), integer(1)), "padding with other than one character");
+  const Expr padding = repeated(builder, call, filler, missing);
+  return make(Op::Concat, {at_start ? padding : text, at_start ? text : padding});
+}
+
 Expr string_method(Builder& builder, Node call, const Expr& text, std::string_view name, const Arguments& all) {
   static const std::map<std::string_view, Op> tests = {
       {"startsWith", Op::StartsWith}, {"endsWith", Op::EndsWith}, {"includes", Op::Contains}};
@@ -76,7 +94,16 @@ Expr string_method(Builder& builder, Node call, const Expr& text, std::string_vi
     const Expr from = clamped(0), to = all.size() > 1 ? clamped(1) : length(text);
     return make(Op::Slice, {text, lesser(from, to), greater(from, to)});
   }
+  if (name == "padStart" || name == "padEnd") return padded(builder, call, text, name == "padStart", all);
   if (all.size() > 1) unsupported(call);
+  if (name == "repeat") {
+    const Expr count = to_integer(builder, all[0]);
+    builder.when(count < integer(0), [&] {
+      const Expr message = make(Op::Concat, {builder.text("Invalid count value: "), to_text(builder, all[0])});
+      builder.raise(builder.text("RangeError"), message);
+    });
+    return repeated(builder, call, text, count);
+  }
   if (tests.contains(name)) return make(tests.at(name), {text, to_text(builder, all[0])});
   if (name == "concat") return make(Op::Concat, {text, to_text(builder, all[0])});
   if (name != "charAt" && name != "charCodeAt") unsupported(call);
@@ -86,22 +113,43 @@ Expr string_method(Builder& builder, Node call, const Expr& text, std::string_vi
   return from_integer(make(Op::At, {text, at}));
 }
 
-Expr list_method(Builder& builder, Node call, const Expr& list, std::string_view name, const Arguments& all) {
-  if (all.size() != 1) unsupported(call);
-  if (name == "concat") return make(Op::Concat, {list, single(builder, all[0], Sort::List)});
-  if (name == "join") {
-    const Expr separator = single(builder, all[0], Sort::String);
-    return folded(builder, call, list, builder.text(""), [&](const Expr& so_far, const Expr& item, const Expr& at) {
-      const Expr piece = builder.choose(
-          is_nullish(item), [&] { return builder.text(""); }, [&] { return to_text(builder, item); });
-      return make(Op::Concat, {pick(at > integer(0), make(Op::Concat, {so_far, separator}), so_far), piece});
-    });
-  }
-  if (name != "indexOf" && name != "includes") unsupported(call);
+Expr searched(Builder& builder, Node call, const Expr& whole, std::string_view name, const Arguments& all) {
+  const Expr list = all.size() > 1 ? clamped_slice(whole, to_integer(builder, all[1]), {}) : whole;
   if (name == "includes") builder.unsupported_if(!strictly_equal(builder, all[0], all[0]), "looking for NaN");
-  const Expr found = first_position(
-      builder, call, list, [&](const Expr& item, const Expr&) { return strictly_equal(builder, item, all[0]); });
-  return name == "includes" ? found >= integer(0) : from_integer(found);
+  const PerItem matches = [&](const Expr& item, const Expr&) { return strictly_equal(builder, item, all[0]); };
+  const Expr found = builder.sources().is_for_contracts ? position_of(builder, list, all[0])
+                                                        : first_position(builder, call, list, matches);
+  if (name == "includes") return found >= integer(0);
+  return from_integer(all.size() > 1 ? pick(found < integer(0), found, found + length(whole) - length(list)) : found);
+}
+
+Expr list_method(Builder& builder, Node call, const Expr& list, std::string_view name, const Arguments& all) {
+  if (name == "concat" && !all.empty()) {
+    Expr joined = list;
+    for (const Expr& more : all) {
+      joined = builder.split(more, [&](const Expr& each) {
+        if (each.is(Sort::Opaque) || each.type().wire == Wire::Sequence) unsupported(call);
+        return each.is(Sort::List) ? make(Op::Concat, {joined, each}) : appended(joined, each);
+      });
+    }
+    return joined;
+  }
+  if (name == "toReversed" && builder.sources().is_for_contracts) return make(Op::Reversed, {list});
+  if (all.empty() || all.size() > 2) unsupported(call);
+  if (name == "indexOf" || name == "includes") return searched(builder, call, list, name, all);
+  if (name == "with" && all.size() == 2) {
+    const Expr at = from_either_end(to_integer(builder, all[0]), list);
+    builder.hazard_if(!is_within(at, list), "an index is out of range");
+    builder.unsupported_if(!is_within(at, list), "`with` outside the array");
+    return make(Op::Store, {list, at, all[1]});
+  }
+  if (name != "join" || all.size() > 1) unsupported(call);
+  const Expr separator = single(builder, all[0], Sort::String);
+  return folded(builder, call, list, builder.text(""), [&](const Expr& so_far, const Expr& item, const Expr& at) {
+    const Expr piece = builder.choose(
+        is_nullish(item), [&] { return builder.text(""); }, [&] { return to_text(builder, item); });
+    return make(Op::Concat, {pick(at > integer(0), make(Op::Concat, {so_far, separator}), so_far), piece});
+  });
 }
 
 }  // namespace
@@ -138,6 +186,9 @@ Expr built_in_call(Builder& builder, Node call, std::string_view name, const Arg
     if (name == "Number") return x.is(Sort::Int) ? from_integer(x) : to_number(builder, x);
     if (name == "Array.isArray" && !x.is(Sort::Opaque))
       return truth(x.is(Sort::List) || x.type().wire == Wire::Sequence);
+    if (name == "Array.from" && iterated(x).is(Sort::List)) return copied(iterated(x));
+    if (is_among(name, {"Object.keys", "Object.values", "Object.entries"}))
+      return object_listing(builder, call, x, name.substr(name.find('.') + 1));
     if (name != "BigInt") unsupported(call);
     if (x.is(Sort::Int)) return x;
     builder.unsupported_if(!is_whole(x), "BigInt of a fraction");
@@ -157,6 +208,8 @@ Expr method_call(Builder& builder, Node call, const Expr& receiver, std::string_
   }
   return (receiver.is(Sort::String) ? string_method : list_method)(builder, call, receiver, name, all);
 }
+
+void assume_room(Builder& builder) { builder.assume("No array or string that is made is longer than Node allows."); }
 
 bool takes_callback(std::string_view method) {
   return is_among(method, {"map", "filter", "reduce", "some", "every", "find", "findIndex", "forEach"});

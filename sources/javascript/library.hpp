@@ -19,6 +19,9 @@ ir::Expr built_in_call(ir::Builder& builder, Node call, std::string_view name, c
 ir::Expr method_call(ir::Builder& builder, Node call, const ir::Expr& receiver, std::string_view name,
                      const Arguments& arguments);
 
+// For what makes an array or a string of a given length.
+void assume_room(ir::Builder& builder);
+
 bool takes_callback(std::string_view method);
 // `rest` are the arguments after the callback.
 ir::Expr iterating_call(ir::Builder& builder, Node call, const ir::Expr& list, std::string_view name,

@@ -1,6 +1,7 @@
 #include "sources/javascript/names.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "sources/lexicon.hpp"
 
@@ -48,15 +49,55 @@ std::vector<Binding> bindings_in(Node declaration) {
   return found;
 }
 
-// A `var` or function within a top-level block belongs to the file too.
-bool is_declared_in_block(Node node, std::string_view name) {
-  return std::ranges::any_of(node.children(), [&](Node child) {
-    const bool hoists = child.is_any({"variable_declaration", "function_declaration"}) && node.parent() &&
-                        !node.is_any({"export_statement", "ambient_declaration"});
-    if (hoists && std::ranges::count(bindings_in(child), name, &Binding::name)) return true;
-    return !is_function(child) && is_declared_in_block(child, name);
-  });
+bool is_use(Node node) {
+  return node.is("this") || (node.kind().ends_with("identifier") && !node.is("property_identifier"));
 }
+
+// A file's names, so that looking one up does not take longer in a longer file.
+class Index {
+ public:
+  explicit Index(Node root) {
+    for (Node declaration : top_declarations(root)) {
+      for (const Binding& each : bindings_in(declaration)) declared_[each.name].push_back(each.node);
+    }
+    for (Node node : root.descendants()) {
+      if (is_use(node)) uses_[node.text()].push_back(node);
+    }
+    add_hoisted(root);
+  }
+
+  std::vector<Node> declarations(std::string_view name, bool types) const {
+    std::vector<Node> found = at(declared_, name);
+    if (!types) std::erase_if(found, is_type_only);
+    if (std::ranges::any_of(found, is_function))
+      std::erase_if(found, [](Node each) { return each.is("function_signature"); });
+    return found;
+  }
+
+  std::vector<Node> uses(std::string_view name) const { return at(uses_, name); }
+  bool is_declared_in_block(const std::string& name) const { return hoisted_.contains(name); }
+
+ private:
+  static std::vector<Node> at(const auto& nodes, std::string_view name) {
+    const auto found = nodes.find(name);
+    return found == nodes.end() ? std::vector<Node>() : found->second;
+  }
+
+  // A `var` or function within a top-level block belongs to the file too.
+  void add_hoisted(Node node) {
+    const bool is_block = node.parent() && !node.is_any({"export_statement", "ambient_declaration"});
+    for (Node child : node.children()) {
+      if (is_block && child.is_any({"variable_declaration", "function_declaration"})) {
+        for (const Binding& each : bindings_in(child)) hoisted_.insert(each.name);
+      }
+      if (!is_function(child)) add_hoisted(child);
+    }
+  }
+
+  std::map<std::string, std::vector<Node>, std::less<>> declared_;
+  std::map<std::string_view, std::vector<Node>> uses_;
+  std::set<std::string> hoisted_;
+};
 
 // Later ones come first, since they win.
 std::vector<Binding> exports_of(Node root) {
@@ -140,29 +181,18 @@ Outer of_binding(ir::Sources& sources, Node node) {
   return {is_function(node) ? Function : Declared, node};
 }
 
-std::vector<Node> declarations_of(Node root, std::string_view name, bool types) {
-  std::vector<Node> found;
-  for (Node declaration : top_declarations(root)) {
-    if (is_type_only(declaration) && !types) continue;
-    for (const Binding& each : bindings_in(declaration)) {
-      if (each.name == name) found.push_back(each.node);
-    }
-  }
-  if (std::ranges::any_of(found, is_function))
-    std::erase_if(found, [](Node each) { return each.is("function_signature"); });
-  return found;
-}
+}  // namespace
 
-std::vector<Node> uses_of(Node root, std::string_view name) {
-  std::vector<Node> found = root.descendants();
-  std::erase_if(found, [&](Node node) {
-    return node.text() != name || !node.kind().ends_with("identifier") || node.is("property_identifier");
-  });
+std::vector<Node> uses_of(Node within, std::string_view name) {
+  std::vector<Node> found = within.descendants();
+  std::erase_if(found, [&](Node node) { return node.text() != name || !is_use(node); });
   return found;
 }
 
 bool is_target(Node node) {
-  while (node.parent().is_any({"array_pattern", "object_pattern", "pair_pattern", "rest_pattern"}))
+  while (node.parent().is_any({"array_pattern", "object_pattern", "pair_pattern", "rest_pattern"}) ||
+         (node.role() == "left" && node.parent().kind().ends_with("assignment_pattern")) ||
+         bare(node.parent()) == bare(node))
     node = node.parent();
   const Node parent = node.parent();
   const bool assigns = parent.is_any({"assignment_expression", "augmented_assignment_expression"}) ||
@@ -170,7 +200,15 @@ bool is_target(Node node) {
   return (assigns && node.role() == "left") || parent.is("update_expression") || parent.has_token("delete");
 }
 
-}  // namespace
+bool is_changing(std::string_view method) {
+  return is_among(method, {"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin", "add",
+                           "set", "delete", "clear"});
+}
+
+Node class_of(Node function) {
+  const bool is_method = function.is("method_definition") && !function.has_token("static");
+  return is_method && function.parent().is("class_body") ? function.parent().parent() : Node();
+}
 
 Node root_of(Node node) { return enclosing(node, "program"); }
 
@@ -200,17 +238,15 @@ std::vector<Node> parameters_of(Node function) {
                                      : function.field("parameters").children();
 }
 
-bool is_changed(Node root, std::string_view name) {
-  return std::ranges::any_of(uses_of(root, name), [](Node node) {
+bool is_changed(ir::Sources& sources, Node root, std::string_view name) {
+  return std::ranges::any_of(sources.index_of<Index>(root).uses(name), [](Node node) {
     while (node.role() == "object" || bare(node.parent()) == bare(node)) node = node.parent();
-    return is_target(node) ||
-           is_among(node.field("property").text(), {"push", "pop", "shift", "unshift", "splice", "sort", "reverse",
-                                                    "fill", "copyWithin", "add", "set", "delete", "clear"});
+    return is_target(node) || is_changing(node.field("property").text());
   });
 }
 
-bool is_handed_on(Node root, std::string_view name) {
-  return std::ranges::any_of(uses_of(root, name), [](Node node) {
+bool is_handed_on(ir::Sources& sources, Node root, std::string_view name) {
+  return std::ranges::any_of(sources.index_of<Index>(root).uses(name), [](Node node) {
     const Node parent = node.parent();
     return !is_among(node.role(), {"object", "name"}) &&
            !parent.is_any({"for_in_statement", "spread_element", "binary_expression", "type_query"}) &&
@@ -221,11 +257,12 @@ bool is_handed_on(Node root, std::string_view name) {
 Outer resolve(ir::Sources& sources, Node identifier) {
   const Node root = root_of(identifier);
   const std::string name(identifier.text());
-  const std::vector<Node> found = declarations_of(root, name, false);
-  if (found.size() > 1 || is_declared_in_block(root, name)) {
+  const auto& index = sources.index_of<Index>(root);
+  const std::vector<Node> found = index.declarations(name, false);
+  if (found.size() > 1 || index.is_declared_in_block(name)) {
     unsupported(identifier, "`" + name + "`, which is declared in more than one way");
   }
-  if (is_changed(root, name)) unsupported(identifier, "`" + name + "`, which is state that the file changes");
+  if (is_changed(sources, root, name)) unsupported(identifier, "`" + name + "`, which is state that the file changes");
   return found.empty() ? Outer() : of_binding(sources, found.front());
 }
 
@@ -240,8 +277,8 @@ Outer resolve_export(ir::Sources& sources, Node root, std::string_view name) {
   return {is_function(found->node) ? Function : Constant, found->node};
 }
 
-Node declared_name(Node root, std::string_view name) {
-  for (Node declaration : declarations_of(root, name, false)) {
+Node declared_name(ir::Sources& sources, Node root, std::string_view name) {
+  for (Node declaration : sources.index_of<Index>(root).declarations(name, false)) {
     for (Node each : declaration.descendants()) {
       if (each.is("identifier") && each.text() == name) return each;
     }
@@ -250,28 +287,31 @@ Node declared_name(Node root, std::string_view name) {
 }
 
 Node resolve_type(ir::Sources& sources, Node identifier) {
-  std::vector<Node> found = declarations_of(root_of(identifier), identifier.text(), true);
+  std::vector<Node> found = sources.index_of<Index>(root_of(identifier)).declarations(identifier.text(), true);
   if (found.size() == 1 && found[0].is("import_specifier")) {
     const Node root = module_root(sources, enclosing(found[0], "import_statement").field("source"));
-    found = declarations_of(root, found[0].field("name").text(), true);
+    if (!root) return {};
+    found = sources.index_of<Index>(root).declarations(found[0].field("name").text(), true);
   }
   return found.size() == 1 ? found[0] : Node();
 }
 
 std::vector<ir::Definition> definitions(Node root) {
+  const Index index(root);
   std::vector<ir::Definition> found;
+  std::set<std::string> names;
   const auto add = [&](const std::string& name, Node node, bool exported) {
     if (node.kind().ends_with("identifier")) {
-      const std::vector<Node> declared = declarations_of(root, node.text(), false);
+      const std::vector<Node> declared = index.declarations(node.text(), false);
       node = declared.empty() ? Node() : declared.back();
     }
     if (node.is("identifier")) node = bare(node.parent().field("value"));
-    if (std::ranges::count(found, name, &ir::Definition::name)) return;
-    if (is_function(node)) found.push_back({name, node, "", name, exported});
-    for (Node member : node.is("class_declaration") && exported ? node.field("body").children() : std::vector<Node>()) {
+    if ((!is_function(node) && !node.is("class_declaration")) || !names.insert(name).second) return;
+    if (is_function(node)) return found.push_back({name, node, "", name, exported});
+    for (Node member : node.field("body").children()) {
       const std::string method(member.field("name").text());
       if (is_function(member) && member.has_token("static"))
-        found.push_back({name + "." + method, member, name, method});
+        found.push_back({name + "." + method, member, name, method, exported});
     }
   };
   for (const Binding& each : exports_of(root)) {
@@ -284,6 +324,20 @@ std::vector<ir::Definition> definitions(Node root) {
     }
   }
   std::ranges::stable_sort(found, {}, [](const ir::Definition& each) { return each.node.begin(); });
+  return found;
+}
+
+std::vector<ir::Definition> methods(Node root) {
+  std::vector<ir::Definition> found;
+  for (Node declaration : top_declarations(root)) {
+    for (Node member :
+         declaration.is("class_declaration") ? declaration.field("body").children() : std::vector<Node>()) {
+      const std::string owner(declaration.field("name").text()), name(member.field("name").text());
+      if (class_of(member) && member.field("name").is("property_identifier") && name != "constructor" &&
+          !member.has_token("get") && !member.has_token("set"))
+        found.push_back({owner + "." + name, member, "", owner + "$" + name, false});
+    }
+  }
   return found;
 }
 

@@ -1,6 +1,11 @@
 #include "sources/javascript/operators.hpp"
 
+#include <fmt/core.h>
+
 #include <map>
+
+#include "bundles/number.hpp"
+#include "sources/javascript/collections.hpp"
 
 namespace understudy::javascript {
 
@@ -69,23 +74,27 @@ std::string_view type_name(const Expr& value) {
   }
 }
 
-Expr present(Builder& builder, const Expr& value) {
-  return builder.split(value, [](const Expr& each) { return each.type().wire == Wire::Absent ? undefined() : each; });
-}
-
 Expr keyed(Builder& builder, const Expr& record, const Expr& key) {
   return present(builder, lookup(builder, record, key, [&] {
-                   Expr inherited = make(Op::StartsWith, {key, builder.text("__")});
-                   for (const char* name : {"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable",
-                                            "toLocaleString", "toString", "valueOf"}) {
-                     inherited = inherited || equal(key, builder.text(name));
-                   }
-                   builder.unsupported_if(inherited, "reading a property that every object inherits");
+                   builder.unsupported_if(is_inherited(builder, key), "reading a property that every object inherits");
                    return undefined();
                  }));
 }
 
 }  // namespace
+
+Expr present(Builder& builder, const Expr& value) {
+  return builder.split(value, [](const Expr& each) { return each.type().wire == Wire::Absent ? undefined() : each; });
+}
+
+Expr is_inherited(Builder& builder, const Expr& key) {
+  Expr inherited = make(Op::StartsWith, {key, builder.text("__")});
+  for (const char* name : {"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString",
+                           "toString", "valueOf"}) {
+    inherited = inherited || equal(key, builder.text(name));
+  }
+  return inherited;
+}
 
 Expr is_whole(const Expr& value) { return is_finite(value) && equal(make(Op::Truncate, {value}), value); }
 
@@ -195,8 +204,14 @@ Expr property(Builder& builder, const Expr& object, std::string_view name) {
   return builder.split(object, [&](const Expr& each) {
     if (name == "length" && (each.is(Sort::String) || each.is(Sort::List))) return from_integer(length(each));
     if (name == "length" && each.type().wire == Wire::Sequence) return number(each.type().fields.size());
-    if (name == "size" && each.type().wire == Wire::Collection && each.type().name != "Record") {
-      return from_integer(length(field(each, each.type().fields[0])));
+    if (is_dictionary(each)) return member_of(builder, each, builder.text(name));
+    if (name == "size" && is_collection(each)) return from_integer(length(iterated(each)));
+    // Older versions of Node word it otherwise, which a comparison of two programs would see.
+    if (each.is(Sort::Null) && builder.sources().is_for_contracts) {
+      const char* what = each.type().wire == Wire::Plain ? "null" : "undefined";
+      builder.raise(builder.text("TypeError"),
+                    builder.text(fmt::format("Cannot read properties of {} (reading '{}')", what, name)));
+      return never();
     }
     return present(builder, field(each, name));
   });
@@ -204,7 +219,14 @@ Expr property(Builder& builder, const Expr& object, std::string_view name) {
 
 Expr element(Builder& builder, const Expr& object, const Expr& key, bool must_exist) {
   return builder.split(object, key, [&](const Expr& whole, const Expr& at) {
-    if (whole.type().wire == Wire::Collection) unsupported({}, "an index into " + describe(whole.type()));
+    if (is_collection(whole)) return member_of(builder, whole, at);
+    if (whole.type().wire == Wire::Sequence && at.is(Sort::Float)) {
+      if (must_exist)
+        builder.hazard_if(at < number(0) || number(whole.type().fields.size()) <= at, "an index is out of range");
+      for (size_t place = 0; at->op == Op::Constant && place < whole.type().fields.size(); ++place) {
+        if (to_double(at->value) == static_cast<double>(place)) return field(whole, whole.type().fields[place]);
+      }
+    }
     if (whole.is(Sort::Record) && (whole.type().wire != Wire::Sequence || at.is(Sort::Float))) {
       return keyed(builder, whole, to_text(builder, at));
     }

@@ -26,6 +26,10 @@ ir::Expr binary(ir::Builder& builder, std::string_view op, const ir::Expr& a, co
 // `&&`, `||` and `??`.
 ir::Expr logical(ir::Builder& builder, std::string_view op, const ir::Expr& left, const ir::Yield& right);
 
+// A field's value, which is undefined where the record lacks the field.
+ir::Expr present(ir::Builder& builder, const ir::Expr& value);
+// Whether a string names a property that every object has.
+ir::Expr is_inherited(ir::Builder& builder, const ir::Expr& key);
 ir::Expr property(ir::Builder& builder, const ir::Expr& object, std::string_view name);
 ir::Expr element(ir::Builder& builder, const ir::Expr& object, const ir::Expr& key, bool must_exist = false);
 

@@ -64,6 +64,8 @@ class Reader {
   Expr name(Node node);
   Expr outer_value(Node node, const Outer& outer);
   Expr member(Node node);
+  Expr link(Node node);
+  void skip_if_nullish(Node link, const Expr& object);
   Expr subscript(Node node, const Expr& whole);
   Expr array(Node node);
   Expr object(Node node);
@@ -75,13 +77,22 @@ class Reader {
   Expr assignment(Node node);
   Expr update(Node node);
   void destructure(Node pattern, const Expr& given, bool declares);
+  void destructure_object(Node pattern, const Expr& given, bool declares);
   Expr or_default(const Expr& given, Node fallback);
+
+  // changes.cpp
+  Reference changeable(Node node);
+  bool is_alias(Node declarator);
+  Expr sorted(Node call, const Expr& list);
+  Expr changing_method(Node node);
+  Expr deletion(Node node);
 
   // calls.cpp
   Arguments arguments(Node call, size_t first = 0);
   Expr call(Node node);
   Expr method(Node node);
-  Expr changing_method(Node node);
+  Expr own_method(Node node);
+  Expr filled_array(Node node);
   Expr extreme(Node node);
   Expr constructed(Node node);
   Expr event(Node node, ir::Callee callee, Node result_type = {});
@@ -91,7 +102,9 @@ class Reader {
 
   ir::Builder& b_;
   Node entry_;
+  Var arguments_ = 0;  // how many it was given
   Give give_;
+  Give skip_;  // ends the optional chain that is being read
   std::vector<Target> targets_;
   std::set<Var> constants_;
   std::map<Var, Closure> closures_;

@@ -3,20 +3,40 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "bundles/json.hpp"
+#include "sources/grammar.hpp"
 #include "sources/javascript/names.hpp"
 
 namespace understudy::javascript {
+namespace {
 
-std::string runnable_additions(const ir::Definition& definition, const std::vector<ir::Callee>& callees) {
-  const Node root = root_of(definition.node);
+// It takes the object as a plain record, so that any state can be tried without the constructor.
+std::string function_for(const ir::Definition& method) {
+  return fmt::format(
+      "function {0}(self, ...rest) {{ Object.setPrototypeOf(self, {1}.prototype); "
+      "try {{ return self.{2}(...rest); }} finally {{ Object.setPrototypeOf(self, Object.prototype); }} }}\n",
+      method.operation, class_of(method.node).field("name").text(), method.node.field("name").text());
+}
+
+}  // namespace
+
+std::optional<std::string> runnable(const std::vector<ir::Definition>& definitions,
+                                    const std::vector<ir::Callee>& callees) {
+  const Node root = root_of(definitions.at(0).node);
+  const std::optional<std::string> erased = root.grammar().name == "typescript" ? without_types(root) : std::nullopt;
+  const bool is_module = !erased && std::ranges::any_of(root.children(), [](Node node) {
+    return node.is_any({"import_statement", "export_statement"});
+  });
   std::string lines;
-  if (!definition.exported) {
-    lines = fmt::format("if (typeof module === 'object') module.exports[{}] = {};\n", to_json(definition.name),
-                        definition.name);
-    const auto is_of_module = [](Node node) { return node.is_any({"import_statement", "export_statement"}); };
-    if (std::ranges::any_of(root.children(), is_of_module)) lines = fmt::format("export {{ {} }};\n", definition.name);
+  std::set<std::string> exported;
+  for (const ir::Definition& each : definitions) {
+    const std::string& name = each.target.empty() ? each.operation : each.target;
+    if (each.exported || !exported.insert(name).second) continue;
+    if (class_of(each.node)) lines += function_for(each);
+    lines += is_module ? fmt::format("export {{ {} }};\n", name)
+                       : fmt::format("if (typeof module === 'object') module.exports.{0} = {0};\n", name);
   }
   const std::vector<Node> nodes = root.descendants();
   for (const ir::Callee& callee : callees) {
@@ -26,7 +46,8 @@ std::string runnable_additions(const ir::Definition& definition, const std::vect
         fmt::format("((o, k) => {{ o[k] = o[k] || function () {{}}; }})(global[{0}] = global[{0}] || {{}}, {1});\n",
                     to_json(callee.target), to_json(callee.operation));
   }
-  return lines;
+  if (!erased && lines.empty()) return std::nullopt;
+  return erased.value_or(std::string(root.text().data() - root.begin(), root.end())) + "\n;" + lines;
 }
 
 }  // namespace understudy::javascript

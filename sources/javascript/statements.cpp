@@ -52,6 +52,7 @@ bool is_error_class(Sources& sources, Node name, int depth = 0) {
 
 void Reader::function(Node node, const std::vector<Var>& arguments) {
   entry_ = node;
+  arguments_ = static_cast<Var>(arguments.size());
   if (node.is("identifier")) return b_.return_value(name(node));
   if (b_.sources().is_for_contracts &&
       (node.is("function_signature") || has_directive(opening_comments(node), "extern"))) {
@@ -62,7 +63,9 @@ void Reader::function(Node node, const std::vector<Var>& arguments) {
     return b_.return_value(b_.event({"extern", std::string(node.field("name").text())}, given,
                                     annotated_type(b_.sources(), node.field("return_type"))));
   }
-  body(node, arguments, [&](const Expr& result) { b_.return_value(result); });
+  const bool has_object = class_of(node) && !arguments.empty();
+  if (has_object) b_.bind("this", arguments[0]);
+  body(node, {arguments.begin() + has_object, arguments.end()}, [&](const Expr& result) { b_.return_value(result); });
 }
 
 void Reader::body(Node function, const std::vector<Var>& arguments, const Give& give) {
@@ -198,6 +201,8 @@ void Reader::declaration(Node node) {
     const Node pattern = declarator.field("name"), given = declarator.field("value");
     if (is_function(bare(given)) && node.has_token("const") && pattern.is("identifier")) {
       closures_[local(pattern)] = closure(bare(given));
+    } else if (is_alias(declarator)) {
+      continue;
     } else if (given) {
       destructure(pattern, is_havoc(node) ? any_value(declarator.field("type"), given) : value(given), true);
     } else if (node.is("lexical_declaration")) {

@@ -37,6 +37,22 @@ class TypeReader {
     return type;
   }
 
+  Type instance(Node declaration) {
+    for (Node each : declaration.children()) {
+      if (each.is("decorator") || (each.is("class_heritage") && !each.child(0).is("implements_clause")))
+        unsupported(each);
+    }
+    Type type = record_type({}, {});
+    for (Node member : declaration.field("body").children()) {
+      if (member.is("decorator") || member.field("name").is("private_property_identifier")) unsupported(member);
+      if (member.is("public_field_definition") && !member.has_token("static")) add_field(type, member);
+      for (Node each : member.field("name").text() == "constructor" ? parameters_of(member) : std::vector<Node>()) {
+        if (each.has_token("accessibility_modifier") || each.has_token("readonly")) add_field(type, each);
+      }
+    }
+    return type;
+  }
+
  private:
   std::vector<Type> read_all(Node node) {
     std::vector<Type> types;
@@ -54,6 +70,7 @@ class TypeReader {
     if (text == "undefined" || text == "void") return kUndefined;
     if (node.is_any({"type_annotation", "parenthesized_type", "readonly_type"})) return read(node.child(0));
     if (node.is("union_type")) return one_of(read_all(node));
+    if (node.is("required_parameter")) return read(node.field("type"));
     if (node.is("array_type")) return list_type(read(node.child(0)));
     if (node.is("tuple_type")) return tuple_type(read_all(node), Wire::Sequence);
     if (node.is_any({"object_type", "interface_body"})) return record(node, record_type({}, {}));
@@ -63,13 +80,12 @@ class TypeReader {
       const Node argument = node.field("type_arguments").child(0);
       if (is_among(node.field("name").text(), {"Array", "ReadonlyArray"})) return list_type(read(argument));
       if (node.field("name").text() == "Readonly") return read(argument);
-      if (const auto type = sources_.is_for_contracts ? generic(node) : std::nullopt) return *type;
+      if (const auto type = sources_.is_for_contracts ? generic(node.field("name"), node) : std::nullopt) return *type;
     }
     unsupported(node, "the type `" + std::string(text.substr(0, text.find('\n'))) + "`");
   }
 
-  std::optional<Type> generic(Node node) {
-    const Node name = node.field("name");
+  std::optional<Type> generic(Node name, Node node) {
     const std::vector<Type> given = read_all(node.field("type_arguments"));
     if (const Node own = resolve_type(sources_, name)) {
       const std::vector<Node> parameters = own.field("type_parameters").children();
@@ -81,6 +97,11 @@ class TypeReader {
       return type;
     }
     if (is_among(name.text(), {"Set", "ReadonlySet"})) return collection_type("Set", given[0]);
+    if (name.text() == "Partial" && given[0].is(Sort::Record) && given[0].wire == Wire::Plain) {
+      Type type = given[0];
+      for (Type& part : type.parts) part = one_of({part, null_type(Wire::Absent), kUndefined});
+      return type;
+    }
     if (given.size() != 2) return std::nullopt;
     if (is_among(name.text(), {"Map", "ReadonlyMap"})) return collection_type("Map", tuple_type(given, Wire::Sequence));
     if (name.text() != "Record" || !given[0].is(Sort::String)) return std::nullopt;
@@ -114,20 +135,39 @@ class TypeReader {
            line.substr(std::min(line.find_first_not_of(";, \t"), line.size())).starts_with("//@ type nat");
   }
 
+  // That of a field which has a value but no annotation.
+  Type initial_type(Node member) {
+    const Node given = member.field("value");
+    if (const std::optional<Value> value = given ? literal_value(given) : std::nullopt)
+      return member.has_token("readonly") ? only(*value) : join(only(*value), {});
+    const bool is_generic = given.is("new_expression") && given.field("type_arguments");
+    const std::optional<Type> type = is_generic ? generic(given.field("constructor"), given) : std::nullopt;
+    if (!type) unsupported(member);
+    return *type;
+  }
+
+  void add_field(Type& type, Node member) {
+    const Node key = member.field(member.field("name") ? "name" : "pattern");
+    Type value = member.field("type") ? read(member.field("type")) : initial_type(member);
+    if (value == kNumber && is_natural(member)) value.is_signed = false;
+    if (member.has_token("?")) value = one_of({value, null_type(Wire::Absent), kUndefined});
+    const std::string name = text_of(key).value_or(std::string(key.text()));
+    if (const std::optional<size_t> at = type.field(name)) {
+      type.parts[*at] = value;
+    } else {
+      type.fields.push_back(name);
+      type.parts.push_back(value);
+    }
+  }
+
   Type record(Node body, Type type) {
+    const Node first = body.child(0);
+    if (sources_.is_for_contracts && first.is("index_signature") && first.field("index_type").text() == "string" &&
+        !body.child(1) && type.fields.empty())
+      return collection_type("Record", tuple_type({kString, read(first.field("type"))}, Wire::Sequence));
     for (Node member : body.children()) {
-      const Node key = member.field("name");
-      if (!member.is("property_signature") || !member.field("type")) unsupported(member);
-      Type value = read(member.field("type"));
-      if (value == kNumber && is_natural(member)) value.is_signed = false;
-      if (member.has_token("?")) value = one_of({value, null_type(Wire::Absent), kUndefined});
-      const std::string name = text_of(key).value_or(std::string(key.text()));
-      if (const std::optional<size_t> at = type.field(name)) {
-        type.parts[*at] = value;
-      } else {
-        type.fields.push_back(name);
-        type.parts.push_back(value);
-      }
+      if (!member.is("property_signature")) unsupported(member);
+      add_field(type, member);
     }
     return type;
   }
@@ -146,7 +186,7 @@ class TypeReader {
       unsupported(name, "the type `" + std::string(name.text()) + "`");
     }
     const Type base = bases ? read(bases.child(0)) : record_type({}, {});
-    if (!base.is(Sort::Record)) unsupported(bases);
+    if (!base.is(Sort::Record) || base.wire != Wire::Plain) unsupported(bases);
     return record(node.field("body"), base);
   }
 
@@ -158,6 +198,8 @@ class TypeReader {
 }  // namespace
 
 Type annotated_type(Sources& sources, Node annotation) { return TypeReader(sources).read(annotation); }
+
+Type instance_type(Sources& sources, Node declaration) { return TypeReader(sources).instance(declaration); }
 
 Record enum_members(Node declaration) {
   Record members;

@@ -10,8 +10,10 @@ inline const ir::Type kBigInt = ir::int_type().written_as(ir::Wire::BigInt);
 inline const ir::Type kString = ir::string_type(ir::Units::Utf16);
 inline const ir::Type kUndefined = ir::null_type(ir::Wire::Undefined);
 
-// Both throw Unsupported.
+// These throw Unsupported.
 ir::Type annotated_type(ir::Sources& sources, Node annotation);
+// A record of the fields that a class declares.
+ir::Type instance_type(ir::Sources& sources, Node declaration);
 // Each member's name and value.
 Record enum_members(Node declaration);
 

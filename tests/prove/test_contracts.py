@@ -36,7 +36,7 @@ def test_a_bad_directive_is_refused_with_its_place(project, directive, cause):
 
 
 def test_a_directive_outside_a_function_that_can_be_proved_is_not_passed_over(project):
-    project.write("f.ts", "export class A {\n  f(): number {\n    //@ ensures false\n    return 1;\n  }\n}\n")
+    project.write("f.ts", "export class A {\n  get f(): number {\n    //@ ensures false\n    return 1;\n  }\n}\n")
     assert "f.ts:3:5" in project.run("check", "f.ts", status=3).stdout
 
 

@@ -32,12 +32,6 @@ function isBuiltInModule(name) {
   return name.startsWith('node:') || Module.builtinModules.includes(name);
 }
 
-/** Code that exports the top-level functions that a proof runs, but the file keeps to itself. */
-function extraExports() {
-  const names = (process.env.UNDERSTUDY_UNEXPORTED || '').split(' ').filter((name) => /^[\w$]+$/.test(name));
-  return names.map((name) => `\n;try { module.exports.${name} = ${name}; } catch (error) {}`).join('');
-}
-
 /** @param {(module: any) => void} loaded called for each module that has run */
 function hookLoader(loaded) {
   const { load, _compile: compile } = Module.prototype;
@@ -52,8 +46,7 @@ function hookLoader(loaded) {
     if (rest[0] === 'module' || source.includes('crypto')) require('./entropy');
     const compiled = isTypeScript(file) ? require('./typescript').forRequire(source, file) : null;
     const own = compiled === null ? probedSource(file) || source : compiled;
-    const text = (setup.externals.length > 0 ? require('./external_guards').guarded(own, file) : own) +
-      (requiredFiles.has(file) ? extraExports() : '');
+    const text = setup.externals.length > 0 ? require('./external_guards').guarded(own, file) : own;
     const result = compile.apply(this, compiled === null ? [text, file, ...rest] : [text, file, 'commonjs']);
     // By the end of `load`, Node has put the exports aside for `import`.
     loaded(this);

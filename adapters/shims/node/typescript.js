@@ -9,6 +9,8 @@ const { realPath, probedSource } = require('./setup');
 const compilerPath = process.env.UNDERSTUDY_TYPESCRIPT;
 /** The options of a tsconfig.json that change what the code does. */
 const EMIT_OPTIONS = ['experimentalDecorators', 'emitDecoratorMetadata', 'useDefineForClassFields'];
+/** How a copy starts that is CommonJS already, with each line in its place. */
+const ERASED = '/* erased */';
 
 // A driver's own loader for `import` would be handed this one's output.
 const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(' ');
@@ -41,9 +43,15 @@ function projectOptions(file) {
 function compile(file, format) {
   const known = compiled.get(file);
   if (known && known.format === format) return known.code;
+  const copy = probedSource(file) || '';
+  const isErased = copy.startsWith(ERASED);
+  if (isErased && format === 'commonjs') {
+    compiled.set(file, { format, code: copy, map: null });
+    return copy;
+  }
   const ts = compiler();
   const module = format === 'module' ? ts.ModuleKind.ESNext : ts.ModuleKind.CommonJS;
-  const source = probedSource(file) || fs.readFileSync(file, 'utf8');
+  const source = (!isErased && copy) || fs.readFileSync(file, 'utf8');
   const { outputText, sourceMapText, diagnostics = [] } = ts.transpileModule(source, {
     // The extensions .mts and .cts would overrule the format.
     fileName: file.replace(/\.[cm]ts$/, '.ts'),
@@ -83,7 +91,7 @@ function compilation(file) {
 
 /** The line that compiled code came from, or 0. @param {string} file @param {number} line @param {number} column */
 function sourceLine(file, line, column) {
-  if (!compilerPath) return line;
+  if (!compilerPath || !compilation(file).map) return line;
   const entry = compilation(file).map.findEntry(line - 1, column - 1);
   return entry.generatedLine === line - 1 ? entry.originalLine + 1 : 0;
 }

@@ -1,7 +1,7 @@
 // expect: inconclusive --types int --ints
 exports.before = (n) => {
   const all = [n];
-  const alias = all;
+  const [alias] = [all];
   alias.push(n);
   return all.length;
 };
