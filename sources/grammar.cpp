@@ -10,6 +10,7 @@ const TSLanguage* tree_sitter_java();
 const TSLanguage* tree_sitter_javascript();
 const TSLanguage* tree_sitter_python();
 const TSLanguage* tree_sitter_ruby();
+const TSLanguage* tree_sitter_tsx();
 const TSLanguage* tree_sitter_typescript();
 }
 
@@ -22,6 +23,7 @@ const Grammar* grammar_of(const std::filesystem::path& file, std::string_view la
       {"ruby", {".rb"}, tree_sitter_ruby, &kRubyLexicon, "Understudy::P"},
       {"javascript", {".js", ".cjs", ".mjs", ".jsx"}, tree_sitter_javascript, &kJavaScriptLexicon, "_understudy"},
       {"typescript", {".ts", ".cts", ".mts"}, tree_sitter_typescript, &kJavaScriptLexicon, "_understudy"},
+      {"typescript", {".tsx"}, tree_sitter_tsx, &kJavaScriptLexicon},
       {"c", {".c", ".h"}, tree_sitter_c, &kCLexicon},
       {"java", {".java"}, tree_sitter_java, &kJavaLexicon},
   };

@@ -9,6 +9,20 @@ namespace understudy {
 
 using namespace effects;
 
+namespace {
+
+// A parameter that was renamed is still the one that it was.
+Effect as_before(Effect effect, const std::vector<std::string>& now, const std::vector<std::string>& before) {
+  if (effect.name != "Mutate" || effect.scopes.empty()) return effect;
+  const std::string root = effect.scopes[0].substr(0, effect.scopes[0].find('.'));
+  const size_t at = std::ranges::find(now, root) - now.begin();
+  if (at < now.size() && now.size() == before.size() && std::ranges::count(before, root) == 0)
+    effect.scopes[0].replace(0, root.size(), before[at]);
+  return effect;
+}
+
+}  // namespace
+
 EffectBaseline::EffectBaseline(const CheckOptions& options) : options_(options) {
   if (options.baseline.empty()) return;
   const std::string text = read_file(options.baseline);
@@ -19,6 +33,7 @@ EffectBaseline::EffectBaseline(const CheckOptions& options) : options_(options) 
       for (const Value& effect : row["effects"].list())
         std::ranges::move(parse_bound(effect.string()), std::back_inserter(entry.effects));
       for (const Value& call : row["unknown"].list()) entry.unknown.insert(call.string());
+      for (const Value& name : row["parameters"].list()) entry.parameters.push_back(name.string());
     }
   } catch (const std::bad_variant_access&) {
     fail("{}: this is no effect baseline; make one with --write-effect-baseline", shown(options.baseline));
@@ -35,11 +50,16 @@ std::vector<Diagnostic> EffectBaseline::add(const Analysis& analysis, const Func
   const Entry& before = stored_[{file, function.name, occurrence}];
   std::vector<Diagnostic> gained;
   std::set<std::string> texts;
+  std::vector<std::string> parameters;
+  for (const Variable* one : function.parameters) {
+    if (one->position != Variable::kSelf && one->name != "&") parameters.emplace_back(one->name);
+  }
   for (const Fact* fact : analysis.facts(function)) {
     if (fact->kind != Fact::Kind::Effect) continue;
     const std::string text = fact->effect.text();
     const auto allows = [&](const Allowance& one) {
-      return fit(fact->effect, one, path) == Fit::Yes || one.effects()[0].text() == text;
+      return fit(as_before(fact->effect, parameters, before.parameters), one, path) == Fit::Yes ||
+             one.effects()[0].text() == text;
     };
     if (!texts.insert(text).second || std::ranges::any_of(before.effects, allows)) continue;
     gained.push_back(diagnostic_of(analysis, *fact, Diagnostic::Severity::Violated, "effect-baseline",
@@ -56,6 +76,7 @@ std::vector<Diagnostic> EffectBaseline::add(const Analysis& analysis, const Func
   lines_.push_back(to_json(Record{{"file", file},
                                   {"name", function.name},
                                   {"occurrence", occurrence},
+                                  {"parameters", Value::from_strings(parameters)},
                                   {"effects", Value::from_strings({texts.begin(), texts.end()})},
                                   {"unknown", Value::from_strings({unknown.begin(), unknown.end()})}}));
   return options_.baseline.empty() ? std::vector<Diagnostic>() : gained;

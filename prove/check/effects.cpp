@@ -20,7 +20,11 @@ class FunctionCheck {
   Judgement judge(EffectBaseline& baseline) && {
     const Summary& summary = analysis_.of(function_);
     // An anonymous function that something calls counts there.
-    const bool listed = function_.outer ? function_.is_named || !summary.is_called : !facts_.empty();
+    const bool listed =
+        function_.outer ? function_.is_named || !summary.is_called
+                        : !facts_.empty() || std::ranges::all_of(function_.module->functions, [&](const Function& one) {
+                            return &one == &function_ || one.is_class || !one.has_body;
+                          });
     const bool has_bound = function_.bound && function_.has_body;
     const bool assured = !options_.assurance.empty() && listed && function_.has_body;
     if (has_bound) hold_to(*function_.bound);
@@ -116,6 +120,9 @@ class FunctionCheck {
     check.scope = {{"effects", Value::from_strings(parts)}, {"unknown", Value::from_strings(calls)}};
     if (analysis_.of(function_).guesses)
       check.assumptions.emplace_back("On a value of unknown type, a method such as `map` is the built-in one.");
+    if (function_.bound)
+      check.assumptions.emplace_back(
+          "Accessors, operators and conversions that the sources do not define have no effect.");
     if (!calls.empty()) parts.push_back("unknown (" + joined(calls, ", ") + ")");
     if (inferred && options_.baseline.empty() && options_.new_baseline.empty())
       say(Severity::Note, "inferred", function_.node,
@@ -132,22 +139,27 @@ class FunctionCheck {
 };
 
 Judgement unknown_share(const Analysis& analysis, size_t inputs) {
-  uint64_t calls = 0, unknown = 0;
+  uint64_t calls = 0, unknown = 0, given = 0;
   for (size_t i = 0; i < inputs; ++i) {
     for (const Function& function : analysis.modules()[i].functions) {
-      std::set<const Op*> open;
-      for (const auto& [name, op] : analysis.of(function).unknown) open.insert(op);
-      for (const Fact& fact : analysis.of(function).facts)
-        open.insert(fact.kind == Fact::Kind::Pending ? fact.at : nullptr);
-      for (const Op* op : function.ops) {
-        calls += op->kind == Op::Kind::Call ? 1 : 0;
-        unknown += op->kind == Op::Kind::Call && open.contains(op) ? 1 : 0;
+      std::map<const Op*, bool> open;  // whether it is only of something that callers supply
+      for (const Fact& fact : analysis.of(function).facts) {
+        if (fact.kind == Fact::Kind::Pending && !fact.hook) open[fact.at] = true;
+      }
+      for (const auto& [op, name] : analysis.of(function).unknown) {
+        if (!name.starts_with(kImplicit)) open[op] = false;
+      }
+      calls += std::ranges::count(function.ops, Op::Kind::Call, &Op::kind);
+      for (const auto& [op, is_given] : open) {
+        unknown += op->kind == Op::Kind::Call ? 1 : 0;
+        given += op->kind == Op::Kind::Call && is_given ? 1 : 0;
       }
     }
   }
   const double share = 100.0 * static_cast<double>(unknown) / static_cast<double>(std::max<uint64_t>(calls, 1));
-  const std::string message = fmt::format("in {}, {} of {} ({:.1f}%) could not be resolved", counted(inputs, "file"),
-                                          unknown, counted(calls, "call"), share);
+  const std::string message =
+      fmt::format("in {}, {} of {} ({:.1f}%) could not be resolved; {} of those depend on an argument",
+                  counted(inputs, "file"), unknown, counted(calls, "call"), share, given);
   const Module& last = analysis.modules()[inputs - 1];
   return {last.path, {}, {{Severity::Note, "unknown-share", {last.path, last.source.root().last_line(), 1, message}}}};
 }

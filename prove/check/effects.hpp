@@ -25,6 +25,7 @@ class EffectBaseline {
   struct Entry {
     std::vector<effects::Allowance> effects;
     std::set<std::string> unknown;
+    std::vector<std::string> parameters;
   };
 
   const CheckOptions& options_;

@@ -4,6 +4,7 @@
 
 #include "bundles/json.hpp"
 #include "bundles/text.hpp"
+#include "prove/f4/effects.hpp"
 #include "prove/f4/findings.hpp"
 #include "prove/f4/invariants.hpp"
 #include "prove/f4/samples.hpp"
@@ -299,7 +300,7 @@ class Engine {
 
 Proof decide(const Setting& setting, const Pair& pair, const RunOptions& run, const Options& options, Rig& rig,
              WaiverBook& waivers) try {
-  return Engine(setting, pair, run, options, rig, waivers).decide();
+  return Engine(setting, pair, run, with_pure_calls(options, setting, pair), rig, waivers).decide();
 } catch (const smt::TooLarge& problem) {
   return {{.name = pair.name(),
            .level = "f4",

@@ -80,6 +80,8 @@ void add_assumptions(Check& check, const Pair& pair, const Options& options) {
     all.emplace_back("An unknown call returns, leaves its arguments as they are, and answers both sides alike.");
   if (options.money)
     all.emplace_back("Numbers are whole cents, and arithmetic is exact (--money); the programs themselves round.");
+  if (!options.idle.empty())
+    all.push_back("Calls of " + joined(options.idle, ", ") + " have no effect, and are not compared.");
   if (!options.non_blocking_tags.empty())
     all.push_back("Calls tagged " + joined(options.non_blocking_tags, ", ") + " are not compared.");
 }

@@ -19,6 +19,8 @@ struct Options {
   std::optional<long double> min, max;
   std::vector<std::string> non_blocking_tags;
   bool wants_smtlib = false;
+  // Filled for each pair: the unknown calls that have no effect, and those of them whose results nothing uses.
+  std::vector<std::string> pure, idle;
 };
 
 struct Named {

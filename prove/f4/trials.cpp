@@ -142,7 +142,8 @@ void Trials::judge(Sample& sample, Run legacy, Run replacement, Ledger& ledger) 
   Identities identities;
   understudy::judge(trial, rig_.translator(), identities);
   const bool is_open = ledger.open_difference(trial).has_value();
-  sample.differs = is_open && (!counts || counts(sample.inputs));
+  sample.differs = is_open && (!counts || counts(sample.inputs)) &&
+                   !repeats_pure_calls(trial.example.steps[0].seen, trial.run.seen[0], options_);
   if (sample.differs || !is_open) sample.trial = std::move(trial);
 }
 

@@ -91,7 +91,14 @@ std::vector<Judgement> judge(const System& system, double seconds) {
 std::vector<Judgement> judge(const CheckedFile& file, const CheckOptions& options) {
   const smt::Pool pool;
   const System system(file);
-  if (system.properties.empty()) return {};
+  if (system.properties.empty()) {
+    const Directive& first = *std::ranges::find_if(file.directives, is_temporal);
+    return {{file.path,
+             {.name = shown(file.path), .level = "f4", .runner = "temporal"},
+             {{Severity::Unproved,
+               "always",
+               {file.path, first.line, first.column, "the model has no `always` to check"}}}}};
+  }
   contracts::Obstacle obstacle{system.properties[0].clause.place};
   try {
     return judge(system, options.budget.value_or(kDefaultBudget));

@@ -1,6 +1,7 @@
 #include "prove/temporal/reachability.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "bundles/json.hpp"
 #include "prove/smt/horn.hpp"
@@ -13,7 +14,8 @@ namespace {
 
 using Time = std::chrono::steady_clock;
 
-constexpr size_t kFewStates = 2000, kManyStates = 300'000;
+constexpr size_t kFewStates = 2000, kManyStates = 300'000, kMostPaired = 10;
+constexpr int64_t kHuge = int64_t{1} << 50;
 
 Deadline after(double seconds) {
   return Time::now() + std::chrono::duration_cast<Time::duration>(std::chrono::duration<double>(seconds));
@@ -23,6 +25,37 @@ List values_of(const Terms& terms, Evaluator& evaluate) {
   List values;
   for (const Term term : terms) values.push_back(evaluate(term));
   return values;
+}
+
+bool is_small(const Value& value) { return value.is(Kind::Int) && value.integer() / kHuge == 0; }
+
+// The bounds and the stride that each integer variable, and each sum or difference of two, has in the states `seen`.
+std::vector<Condition> guesses_about(const Terms& state, const std::vector<const List*>& seen) {
+  std::vector<Condition> guesses;
+  const auto add = [&](size_t a, size_t b, int64_t sign) {
+    int64_t least = INT64_MAX, most = INT64_MIN, stride = 0;
+    for (const List* values : seen) {
+      if (!is_small((*values)[a]) || !is_small((*values)[b])) continue;
+      const int64_t number = (*values)[a].integer() + sign * (*values)[b].integer();
+      if (least <= most) stride = std::gcd(stride, number - least);
+      least = std::min(least, number);
+      most = std::max(most, number);
+    }
+    const auto form = [=](const Terms& terms) { return terms[a] + integer(sign) * terms[b]; };
+    guesses.emplace_back([=](const Terms& terms) { return integer(least) <= form(terms); });
+    guesses.emplace_back([=](const Terms& terms) { return form(terms) <= integer(most); });
+    if (stride < 2) return;
+    guesses.emplace_back([=](const Terms& terms) {
+      return same(integer_operation(Op::FloorModulo, form(terms) - integer(least), integer(stride)), integer(0));
+    });
+  };
+  for (size_t a = 0; a < state.size() && !seen.empty(); ++a) {
+    for (size_t b = a; b < state.size() && (b == a || state.size() <= kMostPaired); ++b) {
+      if (!is_small((*seen[0])[a]) || !is_small((*seen[0])[b])) continue;
+      for (const int sign : a == b ? std::vector{0} : std::vector{-1, 1}) add(a, b, sign);
+    }
+  }
+  return guesses;
 }
 
 Term choice(size_t step) { return input("action " + std::to_string(step), Sort::Int); }
@@ -87,6 +120,31 @@ bool Explorer::is_inductive(const Condition& is_sought, Deadline deadline) const
       .is(smt::Answer::Kind::Unsatisfiable);
 }
 
+// Keeps the guesses that every action keeps. They hold at the start, which is among the states that suggested them.
+void Explorer::learn(Deadline deadline) {
+  std::vector<const List*> seen;
+  for (size_t at = 0; at < std::min(states_.size(), kFewStates); ++at) seen.push_back(&states_[at].visit.values);
+  std::vector<Condition> guesses = guesses_about(state_, seen);
+  const auto all_in = [&](const Terms& state) {
+    Terms all;
+    for (const Condition& guess : guesses) all.push_back(guess(state));
+    return all_of(all);
+  };
+  while (!guesses.empty()) {
+    Terms escapes;
+    for (const Move& move : moves_) escapes.push_back(move.is_enabled && !all_in(move.next));
+    const smt::Answer answer = solve({{known_, all_in(state_), any_of(escapes)}}, deadline);
+    if (answer.is(smt::Answer::Kind::Unsatisfiable)) known_ = known_ && all_in(state_);
+    if (!answer.is(smt::Answer::Kind::Satisfiable)) return;
+    Evaluator evaluate(answer.model);
+    const auto is_broken = [&](const Condition& guess) {
+      return std::ranges::any_of(
+          moves_, [&](const Move& move) { return evaluate.holds(move.is_enabled && !guess(move.next)); });
+    };
+    if (std::erase_if(guesses, is_broken) == 0) return;
+  }
+}
+
 // Takes the actions that a model chose, so that a trace never rests on the solver.
 Reachability Explorer::replayed(const Assignment& model, size_t steps, Term is_sought) const {
   Evaluator chosen(model);
@@ -132,6 +190,10 @@ Reachability Explorer::reach(const Condition& is_sought, double seconds) {
   explore(kFewStates, deadline);
   Reachability found = among_seen(now, searched);
   if (!is_settled(found) && is_inductive(is_sought, after(seconds / 10))) found.proof = "induction";
+  if (!is_settled(found) && !std::exchange(has_learned_, true)) {
+    learn(after(seconds / 10));
+    if (is_inductive(is_sought, after(seconds / 10))) found.proof = "an inferred invariant";
+  }
   if (!is_settled(found)) {
     Transitions transitions{state_, is_initial_};
     for (const Move& move : moves_) transitions.steps.emplace_back(known_ && move.is_enabled, move.next);

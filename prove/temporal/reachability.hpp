@@ -40,6 +40,7 @@ class Explorer {
   bool is_exhausted() const { return !states_.empty() && expanded_ == states_.size(); }
   Reachability among_seen(Term is_sought, size_t& searched) const;
   bool is_inductive(const Condition& is_sought, smt::Deadline deadline) const;
+  void learn(smt::Deadline deadline);
   Reachability unroll(const Condition& is_sought, size_t depth, smt::Deadline deadline) const;
   Reachability replayed(const smt::Assignment& model, size_t steps, Term is_sought) const;
 
@@ -52,6 +53,7 @@ class Explorer {
   std::deque<Seen> states_;
   std::set<std::string> keys_;
   size_t expanded_ = 0;
+  bool has_learned_ = false;
 };
 
 }  // namespace understudy::temporal

@@ -51,8 +51,11 @@ Analysis::Analysis(const std::vector<Input>& inputs, const Settings& settings)
       functions_.push_back(&function);
     }
   }
+  const auto t0 = clock();  // T
   flow_ = std::make_unique<Flow>(table_, functions_);
+  const auto t1 = clock();  // T
   inference_ = std::make_unique<Inference>(*flow_, functions_, settings.cut);
+  if (getenv("TT")) fprintf(stderr, "%ld %ld %ld\n", t0 / 1000, (t1 - t0) / 1000, (clock() - t1) / 1000);  // T
 }
 
 void Analysis::load(std::vector<Input> inputs, const Settings& settings) {
@@ -61,8 +64,12 @@ void Analysis::load(std::vector<Input> inputs, const Settings& settings) {
   for (size_t i = 0; i < inputs.size(); ++i) numbers.emplace(inputs[i].path.native(), i);
   for (size_t first = 0; first < inputs.size();) {
     const size_t last = inputs.size();
+    for_each_in_parallel(last - first, core_count(), [&](size_t i, size_t) {
+      Input& input = inputs[first + i];
+      if (!input.source) input.source = SourceFile::read(input.path);
+    });
     for (size_t i = first; i < last; ++i) {
-      const std::optional<SourceFile> source = inputs[i].source ? inputs[i].source : SourceFile::read(inputs[i].path);
+      const std::optional<SourceFile>& source = inputs[i].source;
       if (!source) fail("{}: this is no source file", shown(inputs[i].path));
       modules_.push_back({inputs[i].path, *source});
     }
@@ -98,7 +105,10 @@ std::vector<Step> Analysis::chain(const Fact& fact) const {
     const Op& at = *link->at;
     std::string deed = "calls " + (link->callee ? link->callee->name : callee_text(at));
     if (at.kind == Op::Kind::Import) deed = "imports " + shown(at.module->path);
-    if (!link->callee && at.kind != Op::Kind::Call) {
+    if (!link->callee && link->kind != Fact::Kind::Effect && link->kind != Fact::Kind::Trusted &&
+        at.kind != Op::Kind::Call) {
+      deed = "has " + link->effect.name;
+    } else if (!link->callee && at.kind != Op::Kind::Call) {
       deed = at.kind == Op::Kind::Member  ? "reads " + callee_text(at)
              : at.kind == Op::Kind::Store ? "writes " + callee_text(at)
              : at.kind == Op::Kind::Write ? "assigns " + std::string(at.name)
@@ -118,19 +128,22 @@ std::set<std::string> Analysis::unknown_calls(const Function& function) const {
   }
   std::unordered_set<const Function*> seen;
   for (size_t i = 0; i < reached.size(); ++i) {
-    for (const auto& [name, op] : of(*reached[i]).unknown) names.insert(name);
-    for (const auto& [callee, op] : of(*reached[i]).callees) {
+    for (const auto& [op, name] : of(*reached[i]).unknown) names.insert(name);
+    for (const Function* callee : of(*reached[i]).callees) {
       if (seen.insert(callee).second) reached.push_back(callee);
     }
   }
   return names;
 }
 
-bool Analysis::is_pure(const Function& function) const {
-  return (function.has_body || function.bound) && std::ranges::all_of(facts(function), [](const Fact* fact) {
-           return fact->kind == Fact::Kind::Trusted ||
-                  (fact->kind == Fact::Kind::Effect && fact->effect.name == "Throw");
-         });
+bool Analysis::is_pure(const std::string& name) const {
+  const std::vector<const Function*> functions = find(name, 1);
+  const Builtin* row = table_.find(name);
+  if (functions.empty()) return row && row->call.empty() && row->returns == "Scalar" && !row->promise;
+  return std::ranges::all_of(functions, [&](const Function* function) {
+    return (function->has_body || function->bound) &&
+           std::ranges::all_of(of(*function).facts, [](const Fact& fact) { return fact.kind == Fact::Kind::Trusted; });
+  });
 }
 
 std::vector<const Function*> Analysis::find(const std::string& name, size_t inputs) const {
@@ -146,7 +159,7 @@ std::vector<const Function*> Analysis::find(const std::string& name, size_t inpu
         merge(next, flow_->lookup(atom, wanted));
         if (atom.kind != Atom::Kind::Function) continue;
         merge(next, flow_->lookup({Atom::Kind::Object, "", atom.site}, wanted));
-        if (&part == parts.data() && atom.site->target->name == part) merge(next, {atom});
+        if (&part == parts.data() && atom.site->target->name == part) include(next, atom);
       }
       const auto& variables = modules_[i].scopes.front().variables;
       if (&part == parts.data() && next.empty() && variables.contains(part)) next = variables.at(part)->cell.values;

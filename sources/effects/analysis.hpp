@@ -45,8 +45,8 @@ class Analysis {
   std::vector<Step> chain(const Fact& fact) const;
   // What it calls, at any depth, that could not be resolved.
   std::set<std::string> unknown_calls(const Function& function) const;
-  // Whether it has no effect but throws, and no unknown call.
-  bool is_pure(const Function& function) const;
+  // Whether a call does nothing but return: of a function that the first module declares, or of a row of the table.
+  bool is_pure(const std::string& name) const;
   // What a dotted name such as "Cart.total" stands for in the first `inputs` modules.
   std::vector<const Function*> find(const std::string& name, size_t inputs) const;
 

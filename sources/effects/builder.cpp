@@ -43,7 +43,10 @@ Builder::Builder(Module& module, const Table& table, const Tsconfig& config)
       scope_(&module.scopes.emplace_back(Scope{nullptr, function_})) {
   for (const Directive& directive : module.directives) {
     if (directive.name == "effect") bounds_.emplace(directive.next ? directive.next.begin() : SIZE_MAX, &directive);
-    if (directive.name == "module_effect") add_bound(*function_, directive);
+    if (directive.name != "module_effect") continue;
+    if (directive.within != module.source.root())
+      fail("{}:{}:{}: `module_effect` belongs at the top level", shown(module.path), directive.line, directive.column);
+    add_bound(*function_, directive);
   }
 }
 
@@ -127,6 +130,17 @@ Op* Builder::call_method(Node node, const Op* receiver, std::string_view name, c
   return call(node, callee, receiver, arguments);
 }
 
+const Op* Builder::implicit(Node node, std::string_view methods, const Op* receiver, const Op* argument) {
+  if (receiver->kind != Kind::Constant) emit(Kind::Implicit, node, methods, {receiver, argument});
+  return receiver;
+}
+
+std::string_view Builder::decorate(Node decorator, const Op* callee, const Arguments& more) {
+  Arguments arguments{{constant(decorator, Atom::Kind::Builtin, "<body>")}, {""}};
+  for (const Op* value : more.values) arguments.add(value);
+  return declare(decorator, decorator.text(), call(decorator, callee, nullptr, arguments))->name;
+}
+
 Op* Builder::import(Node node, const std::optional<fs::path>& file, std::string name) {
   if (!file) return constant(node, Atom::Kind::Builtin, kept(std::move(name)));
   Op* op = emit(Kind::Import, node, kept(std::move(name)));
@@ -207,7 +221,7 @@ void Builder::take_bound(Function& function, size_t offset) {
 void Builder::add_bound(Function& function, const Directive& directive) const try {
   if (!function.bound) function.bound = Bound{{}, directive.line, directive.column};
   for (Allowance& allowance : parse_bound(directive.text)) {
-    check_spelling(allowance.name);
+    check_spelling(allowance);
     function.bound->allowances.push_back(std::move(allowance));
   }
 } catch (const Error& error) {

@@ -51,6 +51,10 @@ class Builder {
   // Looks the method up in `owner`, or else in the receiver.
   Op* call_method(Node node, const Op* receiver, std::string_view name, const Arguments& arguments,
                   const Op* owner = nullptr);
+  // The language calls methods of `receiver` by itself. `methods` is as under `implicit` in the table.
+  const Op* implicit(Node node, std::string_view methods, const Op* receiver, const Op* argument = nullptr);
+  // Applies a decorator to a stand-in for a function's body. The function then reads the result by the name returned.
+  std::string_view decorate(Node decorator, const Op* callee, const Arguments& more = {});
   // The file's exports, or else the built-in `name`.
   Op* import(Node node, const std::optional<fs::path>& file, std::string name);
   // After the class's own members.

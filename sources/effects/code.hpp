@@ -24,6 +24,7 @@ inline constexpr std::string_view kAny = "*",  // an element, or a member whose 
     kDelegate = "...",                         // where else its members come from: a spread, a base class
     kSubclasses = "<subclasses>", kFields = "<fields>", kConstructor = "constructor", kCallable = "()",
                                   kRebinding = "=",  // the variable itself, not what it holds
+    kTrap = "<trap>",                                // functions that any use of it may run, as a Proxy's are
     kDeeper = "<deeper>";                            // where a long path was cut
 
 // How a value is reached from a parameter or an outer variable: `order.items`.
@@ -42,6 +43,8 @@ struct Origin {
   const Op* call;
   Way way;
   const Origin* outer;
+
+  bool operator==(const Origin&) const = default;
 };
 
 // One thing that an expression may be.
@@ -63,16 +66,23 @@ struct Atom {
   const Place* place = nullptr;
   const Origin* origin = nullptr;
 
-  bool operator==(const Atom&) const = default;
+  bool operator==(const Atom& other) const {
+    return site == other.site && place == other.place && origin == other.origin && kind == other.kind &&
+           name == other.name;
+  }
+  // An instance of one of the program's classes, or an object that it wrote out.
+  bool is_own_object() const { return kind == Kind::Object && site && name.empty() && !site_is_type(); }
+  bool site_is_type() const;
   bool is_unknown() const { return kind == Kind::Opaque || kind == Kind::Lost; }
 };
 
 using Values = std::vector<Atom>;
 
-// Values that only grow, with the functions to look at again when they do.
+// Values that only grow, with the operations to look at again when they do.
 struct Cell {
   Values values;
-  std::vector<const Function*> readers;
+  std::vector<const Op*> readers;
+  uint64_t grown_at = 0;
   bool shadows = false;  // a member that hides those of its object's delegates
 };
 
@@ -115,7 +125,8 @@ struct Op {
     Either,
     Instance,  // of the class or type in[0], with the elements in[1]
     Await,
-    Call,  // in[0], on the receiver in[1], with the rest as arguments
+    Implicit,  // the language calls the methods that `name` lists on in[0], with the argument in[1]
+    Call,      // in[0], on the receiver in[1], with the rest as arguments
     Return,
     Throw,
     Import,    // `module`
@@ -137,13 +148,19 @@ struct Op {
   bool declares = false;    // a Write or Store that makes something, and changes nothing
   bool shadows = false;     // a Store that hides delegates' members, or a Write that every later Read follows
   bool called = false;      // a Member that is a method call's callee
+  bool indexes = false;     // a Member or Store with brackets, which a class may define
   bool constructs = false;  // a Call with `new`
   bool discarded = false;   // a Call whose result nothing looks at
   bool managed = false;     // a Call whose result the language releases
   bool is_type = false;     // an Object that describes others
   bool is_exports = false;  // the Object that a module starts with, and may replace
+  mutable bool stale = true;
+  mutable int passes = 0;
+  mutable uint64_t evaluated_at = 0;
   mutable Cell cell;
 };
+
+inline bool Atom::site_is_type() const { return site && site->is_type; }
 
 struct Bound {
   std::vector<Allowance> allowances;
@@ -158,7 +175,8 @@ struct Function {
   std::vector<Op*> ops;
   std::vector<const Variable*> parameters;
   std::optional<Bound> bound;
-  bool is_named = false, is_class = false, is_getter = false, is_constructor = false;
+  bool is_named = false, is_class = false, is_constructor = false;
+  mutable bool is_getter = false;  // a descriptor may make it one
   bool is_async = false;
   bool rejects = false;  // what it throws goes into its promise
   bool has_body = true;

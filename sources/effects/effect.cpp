@@ -202,7 +202,16 @@ std::vector<Effect> Allowance::effects() const {
 
 std::vector<Allowance> parse_bound(std::string_view text) { return BoundParser(text).bound(); }
 
-void check_spelling(const std::string& effect) {
+void check_spelling(const Allowance& allowance) {
+  const std::string& effect = allowance.name;
+  for (const std::string& scope : allowance.scopes.empty() ? std::vector<std::string>() : allowance.scopes[0]) {
+    const std::string anchor = scope.substr(0, scope.find('/'));
+    if (is_among(effect, {"FsRead", "FsWrite"}) && anchor.starts_with('$') &&
+        !is_among(anchor, {"$CWD", "$TEMP", "$WORKSPACE_ROOT", "$PACKAGE_ROOT", "$SOURCE_DIR"}))
+      fail("there is no anchor {}; write $CWD, $TEMP, $WORKSPACE_ROOT, $PACKAGE_ROOT or $SOURCE_DIR", anchor);
+    if (effect == "Fetch" && scope.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ*") != std::string::npos)
+      fail("Fetch takes its methods first, in capitals, as in Fetch<GET, \"https://a.example/**\">");
+  }
   if (is_built_in(effect) || effect.find('.') != std::string::npos) return;
   const std::string hint = suggestion(effect, built_in_names());
   if (hint.starts_with("; did you mean"))

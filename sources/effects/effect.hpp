@@ -34,8 +34,8 @@ struct Allowance {
 // "Console | Env<"A" | "B">", or "none". Throws an Error that gives the cause alone.
 std::vector<Allowance> parse_bound(std::string_view text);
 
-// Throws an Error if it looks like a built-in effect, mistyped.
-void check_spelling(const std::string& effect);
+// Throws an Error if it looks like a built-in effect, mistyped, or names a method or an anchor that does not exist.
+void check_spelling(const Allowance& allowance);
 // Otherwise it is one that users define.
 bool is_built_in(std::string_view effect);
 size_t scope_count(std::string_view effect);

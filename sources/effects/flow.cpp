@@ -11,25 +11,24 @@ using Is = Atom::Kind;
 constexpr size_t kMostValues = 24;
 constexpr long kMostTexts = 6;
 constexpr int kDeepestPlace = 3;
+constexpr int kMostPasses = 12;
 
 }  // namespace
 
 bool merge(Values& into, const Values& more) {
   const size_t before = into.size();
-  for (Atom atom : more) {
-    if (std::ranges::find(into, atom) != into.end()) continue;
-    if (atom.kind == Is::Text && std::ranges::count(into, Is::Text, &Atom::kind) >= kMostTexts) atom = {Is::Scalar};
-    if (into.size() >= kMostValues && atom.kind != Is::Scalar && atom.kind != Is::Nothing) atom = {Is::Lost};
-    if (std::ranges::find(into, atom) == into.end()) into.push_back(atom);
-  }
+  for (const Atom& atom : more) include(into, atom);
   return into.size() > before;
 }
 
-Atom placed(Atom atom, const Place* place) {
-  if (!place || atom.kind < Is::Object) return atom;
-  if (atom.kind == Is::Lost) atom.kind = Is::Opaque;
-  atom.place = place;
-  return atom;
+void include(Values& into, Atom atom) {
+  const bool is_full = into.size() >= kMostValues && atom.kind != Is::Scalar && atom.kind != Is::Nothing;
+  // What stands for the rest is near the end, so a full list answers at once.
+  if (is_full && std::find(into.begin() + kMostValues, into.end(), Atom{Is::Lost}) != into.end()) return;
+  if (std::ranges::find(into, atom) != into.end()) return;
+  const bool is_wordy = atom.kind == Is::Text && std::ranges::count(into, Is::Text, &Atom::kind) >= kMostTexts;
+  if (is_wordy || is_full) atom = {is_wordy ? Is::Scalar : Is::Lost};
+  if (!(is_wordy || is_full) || std::ranges::find(into, atom) == into.end()) into.push_back(atom);
 }
 
 bool is_visible(const Variable& variable, const Function& function) {
@@ -41,34 +40,67 @@ size_t Flow::KeyHash::operator()(const Key& key) const {
   return (address(key.first) * 31 + address(key.second)) * 31 + std::hash<std::string_view>()(key.name);
 }
 
-Flow::Flow(const Table& table, const std::vector<const Function*>& functions) : table_(table), functions_(functions) {
+size_t Flow::KeyHash::operator()(const Origin& origin) const {
+  const std::hash<const void*> address;
+  return (address(origin.callee) * 31 + address(origin.call)) * 31 + address(origin.outer);
+}
+
+Flow::Flow(const Table& table, const std::vector<const Function*>& functions) : table_(table) {
   for (const Function* function : functions) {
     for (const Op* op : function->ops) {
       if (op->kind == Op::Kind::Store && op->in[1]->kind == Op::Kind::Function) methods_.insert(op->name);
     }
   }
+  queue_.assign(functions.begin(), functions.end());
+  std::ranges::stable_partition(queue_, [](const Function* function) { return !function->outer; });
+  queued_.assign(functions.size(), true);
   solve();
   closed_ = true;
+  for (const Op* op : waiting_) wake(op);
   solve();
   reader_ = nullptr;
 }
 
 void Flow::solve() {
-  queue_.assign(functions_.begin(), functions_.end());
-  std::ranges::stable_partition(queue_, [](const Function* function) { return !function->outer; });
-  queued_.assign(functions_.size(), true);
   while (!queue_.empty()) {
-    reader_ = queue_.front();
+    const Function& function = *queue_.front();
     queue_.pop_front();
-    queued_[reader_->index] = false;
-    for (const Op* op : reader_->ops) {
-      refuel();
-      // One that has given up gains nothing from more values.
-      const bool full = op->cell.values.size() > kMostValues && op->kind == Op::Kind::Member &&
-                        std::ranges::count(op->cell.values, Atom{Is::Lost}) > 0;
-      if (!full) write(op->cell, evaluate(*op));
+    queued_[function.index] = false;
+    // An operation follows its inputs, so one pass carries a change through a function.
+    for (const Op* op : function.ops) {
+      const auto has_grown = [op](const Op* input) { return input && input->cell.grown_at > op->evaluated_at; };
+      if (op->stale || std::ranges::any_of(op->in, has_grown)) refresh(*op);
     }
   }
+}
+
+void Flow::refresh(const Op& op) {
+  reader_ = &op;
+  op.stale = false;
+  op.evaluated_at = clock_;
+  for (const Op* input : op.in) {
+    if (input && input->function != op.function) read(input);
+  }
+  // One that keeps changing gives up, which keeps the work on tangled code in step with its size.
+  const bool gives_up = ++op.passes > kMostPasses || op.cell.values.size() > kMostValues;
+  if (gives_up && (op.kind == Op::Kind::Member || op.kind == Op::Kind::Call)) {
+    write(op.cell, {{Is::Lost}});
+    const auto is_builtin = [](const Atom& atom) { return atom.kind == Is::Builtin; };
+    if (op.kind == Op::Kind::Member || std::ranges::none_of(op.in[0]->cell.values, is_builtin)) return;
+  }
+  refuel();
+  write(op.cell, evaluate(op));
+}
+
+void Flow::wake(const Op* op) {
+  op->stale = true;
+  if (!queued_[op->function->index]) queue_.push_back(op->function);
+  queued_[op->function->index] = true;
+}
+
+bool Flow::is_closed() {
+  if (!closed_) waiting_.push_back(reader_);
+  return closed_;
 }
 
 const Values& Flow::read(Cell& cell) {
@@ -83,10 +115,8 @@ const Values& Flow::read(const Op* op) {
 
 void Flow::write(Cell& cell, const Values& values) {
   if (!merge(cell.values, values)) return;
-  for (const Function* function : cell.readers) {
-    if (!queued_[function->index]) queue_.push_back(function);
-    queued_[function->index] = true;
-  }
+  cell.grown_at = ++clock_;
+  for (const Op* op : cell.readers) wake(op);
   cell.readers.clear();
 }
 
@@ -101,7 +131,7 @@ Values Flow::read_variable(const Op& op) {
   if (!op.variable) return builtin(op.name);
   const Variable& variable = *op.variable;
   Values values = read(variable.cell);
-  if (closed_ && values.empty()) values = {{Is::Lost}};
+  if (values.empty() && is_closed()) values = {{Is::Lost}};
   if (variable.owner == op.function) return values;
   for (Atom& atom : values) {
     if (!atom.place || !is_visible(*atom.place->root, *variable.owner)) atom = placed(atom, place_of(&variable));
@@ -116,7 +146,8 @@ Values Flow::instances(const Op& op) {
     if (atom.kind == Is::Function) atom.kind = Is::Object;
     if (atom.kind == Is::Opaque) atom.kind = Is::Lost;
     if (atom.kind == Is::Builtin) {
-      atom = {Is::Object, atom.name, &op};
+      const Builtin* row = table_.exactly(atom.name);
+      atom = {Is::Object, row && row->returns == "Array" ? "Array" : atom.name, &op};
       if (op.in[1]) store({atom}, kAny, op.in[1]->cell.values);
     }
     found.push_back(atom);
@@ -133,7 +164,8 @@ Values Flow::evaluate(const Op& op) {
     case Op::Kind::Parameter:
       if (op.in[0]) found = op.in[0]->cell.values;
       if (op.variable->position == Variable::kSelf) found = read(op.function->self);
-      if (found.empty() && (closed_ || (!op.in[0] && op.variable->position != Variable::kSelf))) found = {{Is::Lost}};
+      if (found.empty() && ((!op.in[0] && op.variable->position != Variable::kSelf) || is_closed()))
+        found = {{Is::Lost}};
       for (Atom& atom : found) atom = placed(atom, place_of(op.variable));
       return found;
     case Op::Kind::Read: return read_variable(op);
@@ -153,6 +185,7 @@ Values Flow::evaluate(const Op& op) {
       found = read(op.module->exports);
       for (Atom& atom : found) atom = placed(atom, op.function->outer ? place_of(op.variable) : nullptr);
       return found;
+    case Op::Kind::Implicit:
     case Op::Kind::Throw:
     case Op::Kind::Unparsed: break;
   }

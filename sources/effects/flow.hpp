@@ -2,7 +2,8 @@
 // function, and each call puts its own arguments in for it, so one caller's values never reach another.
 #pragma once
 
-#include <map>
+#include <array>
+#include <set>
 #include <unordered_set>
 
 #include "sources/effects/code.hpp"
@@ -24,7 +25,13 @@ struct Invocation {
 
 // Adds those that are new. Past a limit, one Lost stands for the rest. Returns whether anything was added.
 bool merge(Values& into, const Values& more);
-Atom placed(Atom atom, const Place* place);
+void include(Values& into, Atom atom);
+inline Atom placed(Atom atom, const Place* place) {
+  if (!place || atom.kind < Atom::Kind::Object) return atom;
+  if (atom.kind == Atom::Kind::Lost) atom.kind = Atom::Kind::Opaque;
+  atom.place = place;
+  return atom;
+}
 // Whether `function` can name it.
 bool is_visible(const Variable& variable, const Function& function);
 
@@ -43,7 +50,6 @@ class Flow {
   Values member(const Values& bases, std::string_view name, bool called = false);
   // Only what is known to be there.
   Values lookup(const Atom& base, std::string_view name, bool called = false, int depth = 0);
-  Values setters(const Atom& base, std::string_view name);
   // What lies at `place` if its root holds `roots`.
   Values values_at(const Values& roots, const Place* place, bool called = false);
   // From the terms of the calls that they were returned through to those of the caller.
@@ -53,10 +59,18 @@ class Flow {
   const Place* place_of(const Variable* root, const Place* parent = nullptr, std::string_view name = "");
   // The row for a member of a Builtin, or of an Object of a built-in type.
   const Builtin* row_of(const Atom& base, std::string_view name);
+  // The functions that are stored under each name, in any object. nullptr stands for a built-in.
+  using Definitions = std::unordered_map<std::string_view, std::set<const Function*>>;
+  const Definitions& definitions() const { return definitions_; }
+  // Whether a parameter of this type may hold an instance of a subclass that has its own `name`.
+  bool is_overridden(const Atom& object, std::string_view name, int depth = 0);
   std::string_view kept(std::string text) { return *texts_.insert(std::move(text)).first; }
 
  private:
   static constexpr int kFuel = 150;
+
+  // What was stored under a name in an object that is not known, or in a built-in.
+  enum class Stray { Code, Text, Alias, Patch };
 
   struct Key {
     const void *first, *second;
@@ -65,9 +79,14 @@ class Flow {
   };
   struct KeyHash {
     size_t operator()(const Key& key) const;
+    size_t operator()(const Origin& origin) const;
   };
 
   void solve();
+  void refresh(const Op& op);
+  void wake(const Op* op);
+  // Whether nothing more will turn up, so that what is missing is unknown. If not, the reader is asked again then.
+  bool is_closed();
   Values evaluate(const Op& op);
   const Values& read(Cell& cell);
   const Values& read(const Op* op);
@@ -82,7 +101,9 @@ class Flow {
   Values builtin(std::string_view path);
   Values builtin_member(const Atom& base, std::string_view name, bool called);
   Values own_members(const Atom& object, std::string_view name, bool called, int depth);
-  bool is_overridden(const Atom& object, std::string_view name, int depth = 0);
+  void note_store(const Atom& base, std::string_view name, const Values& values, bool is_code);
+  Cell& stray(Stray how, std::string_view name);
+  void describe(const Builtin& row, const Values& targets, const Invocation& invocation);
 
   Values call_result(const Op& op);
   Values function_result(const Atom& callee, const Op& call, Origin::Way way);
@@ -92,17 +113,21 @@ class Flow {
   const Origin* followed_by(const Origin* inner, const Origin& last);
 
   const Table& table_;
-  const std::vector<const Function*>& functions_;
   std::unordered_set<std::string_view> methods_;  // the names of those that the program defines
   std::unordered_map<Key, Cell, KeyHash> heap_;
   std::unordered_map<Key, Place, KeyHash> places_;
-  std::map<std::tuple<const Function*, const Op*, Origin::Way, const Origin*>, Origin> origins_;
+  std::unordered_set<Origin, KeyHash> origins_;
+  std::unordered_map<std::string_view, std::array<Cell, 4>> strays_;
+  Definitions definitions_;
+  std::set<std::string_view> extended_;  // the built-in types that have subclasses
   std::unordered_set<std::string> texts_;
   std::deque<const Function*> queue_;
   std::vector<bool> queued_;
-  const Function* reader_ = nullptr;
+  std::vector<const Op*> waiting_;  // for the end
+  const Op* reader_ = nullptr;
+  uint64_t clock_ = 0;
   int fuel_ = kFuel;
-  bool closed_ = false;  // nothing more will turn up, so what is missing is unknown
+  bool closed_ = false;
 };
 
 }  // namespace understudy::effects

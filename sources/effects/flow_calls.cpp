@@ -49,7 +49,7 @@ Values Invocation::argument(const Variable& parameter) const {
 
 Invocation Flow::invocation(const Op& call) {
   if (call.kind == Op::Kind::Member) return {.receiver = read(call.in[0])};
-  const bool foreign = call.function != reader_;
+  const bool foreign = &call != reader_;
   const auto values = [&](const Op* op) { return op && !foreign ? op->cell.values : read(op); };
   Invocation made{values(call.in[0]), values(call.in[1]), {}, call.keywords, call.constructs};
   for (size_t i = 2; i < call.in.size(); ++i) made.arguments.push_back(values(call.in[i]));
@@ -81,10 +81,7 @@ Values Flow::elements(const Invocation& invocation) {
 const Origin* Flow::followed_by(const Origin* inner, const Origin& last) {
   const Origin& first = inner ? *inner : last;
   const Origin* outer = inner ? followed_by(inner->outer, last) : nullptr;
-  return &origins_
-              .try_emplace({first.callee, first.call, first.way, outer},
-                           Origin{first.callee, first.call, first.way, outer})
-              .first->second;
+  return &*origins_.insert({first.callee, first.call, first.way, outer}).first;
 }
 
 Values Flow::translate(Values values, const Origin* origin) {
@@ -107,7 +104,7 @@ Values Flow::translate(Values values, const Origin* origin) {
       const bool made_there = atom.site && (atom.origin || atom.site->function->is_within(origin->callee));
       if (made_there && length_of(atom.origin) < kLongestOrigin && !atom.site->is_type)
         atom.origin = followed_by(atom.origin, *origin);
-      merge(next, {atom});
+      include(next, atom);
     }
     values = std::move(next);
   }
@@ -138,14 +135,18 @@ Values Flow::function_result(const Atom& callee, const Op& call, Way way) {
     if (!atom.place || is_visible(*atom.place->root, *call.function) || atom.place->root->is_parameter()) continue;
     atom.place = callee.place;
   }
-  if (found.empty() && closed_) found = {{Is::Nothing}};
+  if (found.empty() && is_closed()) found = {{Is::Nothing}};
   return function.is_async ? promised(call, found) : found;
 }
 
 Values Flow::builtin_result(const Builtin& row, const Atom& callee, const Op& op, const Invocation& invocation) {
   const std::string& returns = row.returns;
   const bool is_method = callee.name.find('#') != std::string_view::npos;
-  const Atom made{Is::Object, returns == "instance" ? callee.name : std::string_view(returns), &op};
+  const Atom made{Is::Object,
+                  returns == "instance" ? callee.name
+                  : returns == "object" ? ""
+                                        : std::string_view(returns),
+                  &op};
   const Values first = invocation.argument(0);
   Values given, produced;
   for (const Values& argument : invocation.arguments) {
@@ -159,13 +160,21 @@ Values Flow::builtin_result(const Builtin& row, const Atom& callee, const Op& op
   if (row.stores == "all") store(holder, kAny, given);
   if (row.stores == "last" && !invocation.arguments.empty()) store(holder, kAny, invocation.arguments.back());
   if (row.stores == "elements") store(returns == "copy" ? Values{made} : holder, kAny, member(given, kAny));
-  if (row.stores == "members") store(is_method || returns != "first" ? holder : first, kDelegate, given);
+  const Values& target = is_method || returns != "first" ? holder : first;
+  if (row.stores == "members") store(target, kDelegate, row.accessors.empty() ? given : first);
+  if (row.stores == "produced") store({made}, kAny, produced);
+  if (row.stores == "unknown") store({made}, kAny, {{Is::Lost}});
+  if (row.stores == "traps") store(target, kTrap, member(invocation.argument(1), kAny));
+  if (!row.accessors.empty()) describe(row, target, invocation);
 
   if (returns.empty()) return {{Is::Opaque}};
   if (returns == "Scalar") return {{Is::Scalar}};
   if (returns == "unknown") return {{Is::Lost}};
   if (returns == "receiver") return invocation.receiver;
-  if (returns == "first") return first;
+  const bool decorates = std::ranges::any_of(first, [](const Atom& atom) { return atom.kind >= Is::Builtin; });
+  if (returns == "first" || (returns == "decorator" && decorates)) return first;
+  if (returns == "decorator" && first.empty() && !invocation.arguments.empty() && !is_closed()) return {};
+  if (returns == "decorator" || returns == "<same>") return {{Is::Builtin, "<same>"}};
   if (returns == "element" || returns == "folded") {
     Values found = returns == "element" ? elements(invocation) : produced;
     if (invocation.arguments.size() > 1) merge(found, invocation.arguments.back());
@@ -173,15 +182,16 @@ Values Flow::builtin_result(const Builtin& row, const Atom& callee, const Op& op
     std::erase_if(found, [&](const Atom& atom) { return returns == "folded" && atom.kind == Is::Function; });
     return found;
   }
-  if (returns == "produced") return produced.empty() && closed_ ? Values{{Is::Lost}} : produced;
+  if (returns == "produced") return produced.empty() && is_closed() ? Values{{Is::Lost}} : produced;
   if (!is_among(returns, {"copy", "list", "mapped", "Entries"})) return {made};
   Values found;
   for (const Atom& source : returns == "copy" && is_method ? invocation.receiver : Values{{Is::Object, "Array"}}) {
     Atom copy{Is::Object, source.kind == Is::Object && source.name != "Entries" ? source.name : "any", &op};
     if (returns == "Entries") copy.name = "Entries";
     if (source.kind < Is::Builtin) copy = {source.kind == Is::Nothing ? Is::Nothing : Is::Scalar};
-    store({copy}, kAny, returns == "mapped" ? produced : elements(invocation));
-    merge(found, {copy});
+    store({copy}, kAny,
+          returns == "mapped" && (is_method || invocation.arguments.size() > 1) ? produced : elements(invocation));
+    include(found, copy);
   }
   return found;
 }
@@ -198,7 +208,7 @@ Values Flow::call_result(const Op& op) {
         write(constructor.site->target->self, callee.site->target->is_class ? Values() : Values{object});
         object.origin = followed_by(nullptr, {constructor.site->target, &op, Way::Direct});
       }
-      merge(found, {object});
+      include(found, object);
     } else if (callee.kind == Is::Function) {
       merge(found, function_result(callee, op, Way::Direct));
     } else if (const Builtin* row = callee.kind == Is::Builtin ? table_.find(callee.name) : nullptr) {

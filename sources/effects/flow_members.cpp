@@ -13,7 +13,9 @@ constexpr std::string_view kAll = "<all>";
 constexpr int kMostDelegates = 6;
 constexpr size_t kLongestPath = 100;
 
-bool is_special(std::string_view name) { return name == kDelegate || name == kSubclasses || name == kFields; }
+bool is_special(std::string_view name) {
+  return name == kDelegate || name == kSubclasses || name == kFields || name == kTrap;
+}
 bool is_element(std::string_view name) { return name == kAny || name == kEach; }
 bool has_fields(const Atom& atom) { return atom.kind == Is::Object || atom.kind == Is::Function; }
 bool is_parameter(const Atom& atom) { return atom.place && atom.place->root->is_parameter(); }
@@ -31,6 +33,8 @@ std::string path_of(const Atom& base, std::string_view name) {
 Cell& Flow::field(const Atom& object, std::string_view name) {
   return heap_[{object.site, object.kind == Is::Function ? object.site : nullptr, name}];
 }
+
+Cell& Flow::stray(Stray how, std::string_view name) { return strays_[name].at(static_cast<size_t>(how)); }
 
 std::string_view Flow::name_of(const Op& op) {
   const Op* key = op.in.back();
@@ -71,10 +75,12 @@ Values Flow::builtin_member(const Atom& base, std::string_view name, bool called
 }
 
 bool Flow::is_overridden(const Atom& object, std::string_view name, int depth) {
+  if (!object.name.empty()) return extended_.contains(object.name);
   const Values subclasses = read(field(object, kSubclasses));
   return std::ranges::any_of(subclasses, [&](const Atom& subclass) {
     if (subclass.kind != Is::Object || depth > kMostDelegates) return true;
-    return field(subclass, name).shadows || is_overridden(subclass, name, depth + 1);
+    Cell& own = field(subclass, name);
+    return (!read(own).empty() && own.shadows) || is_overridden(subclass, name, depth + 1);
   });
 }
 
@@ -94,7 +100,11 @@ Values Flow::own_members(const Atom& object, std::string_view name, bool called,
   }
   if (!is_element(name) && !is_special(name) && name != kConstructor) {
     merge(found, read(field(object, kAny)));
-    if (called) merge(found, read(field({Is::Object}, name)));
+    // Other code may have stored something else here.
+    if (called) merge(found, read(stray(Stray::Code, name)));
+    if (std::ranges::count(found, Is::Text, &Atom::kind) > 0) merge(found, read(stray(Stray::Text, name)));
+    const auto is_container = [](const Atom& atom) { return atom.kind == Is::Object && !atom.site_is_type(); };
+    if (!object.place && std::ranges::any_of(found, is_container)) merge(found, read(stray(Stray::Alias, name)));
   }
   if ((cell.shadows && !is_element(name)) || name == kDelegate) return found;
   for (const Atom& delegate : Values(read(field(object, kDelegate)))) {
@@ -113,11 +123,14 @@ Values Flow::lookup(const Atom& base, std::string_view name, bool called, int de
   --fuel_;
   Values found;
   if (base.is_unknown()) {
-    const std::string_view guess = called && !methods_.contains(name) ? table_.guess(name) : "";
+    std::string_view guess = called ? table_.guess(name) : "";
+    // The program's own method of that name is looked into later; here only its result matters.
+    if (!guess.empty() && methods_.contains(name) && table_.exactly(guess)->returns != "Scalar") guess = "";
     found = {guess.empty() ? Atom{base.kind} : Atom{Is::Builtin, guess}};
   } else if (has_fields(base)) {
     found = translate(own_members(base, name, called, depth), base.origin);
-    if (called && depth == 0 && is_parameter(base) && is_overridden(base, name)) found.push_back({Is::Lost});
+    if (called && depth == 0 && is_parameter(base) && base.name.empty() && is_overridden(base, name))
+      found.push_back({Is::Lost});
   } else {
     return builtin_member(base, name, called);
   }
@@ -130,23 +143,17 @@ Values Flow::lookup(const Atom& base, std::string_view name, bool called, int de
 Values Flow::member(const Values& bases, std::string_view name, bool called) {
   Values found;
   for (const Atom& base : bases) merge(found, lookup(base, name, called));
-  if (!closed_) return found;
+  const auto is_builtin = [](const Atom& atom) { return atom.kind == Is::Builtin; };
+  if (called && std::ranges::any_of(found, is_builtin)) merge(found, read(stray(Stray::Patch, name)));
   // Other code may have filled an argument's members, or one that was only ever seen to be null.
   const bool blank = std::ranges::all_of(found, [](const Atom& atom) { return atom.kind == Is::Nothing; });
-  if (!blank) return found;
+  if (!blank || !is_closed()) return found;
   if (const std::string_view general = kept("Object#" + std::string(name)); called && table_.exactly(general))
     return {{Is::Builtin, general}};
   for (const Atom& base : bases) {
     if (base.kind == Is::Nothing) continue;
-    merge(found, {placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, name) : nullptr)});
+    include(found, placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, name) : nullptr));
   }
-  return found;
-}
-
-Values Flow::setters(const Atom& base, std::string_view name) {
-  const auto known = methods_.find(std::string(name) + "=");
-  Values found = known == methods_.end() ? Values() : lookup(base, *known);
-  std::erase_if(found, [](const Atom& atom) { return atom.kind != Is::Function; });
   return found;
 }
 
@@ -157,14 +164,19 @@ Values Flow::values_at(const Values& roots, const Place* place, bool called) {
   Values found;
   for (const Atom& base : bases) {
     if (base.kind < Is::Builtin) continue;
-    merge(found, {placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, kDeeper) : nullptr)});
+    include(found, placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, kDeeper) : nullptr));
   }
   return found;
 }
 
 Values Flow::read_member(const Op& op) {
-  if (op.in[1] && op.in[1]->cell.values.empty() && !closed_) return {};
+  if (op.in[1] && op.in[1]->cell.values.empty() && !is_closed()) return {};
   Values found;
+  for (const Atom& base : op.in[0]->cell.values) {
+    // Its own methods say what it yields.
+    if ((op.indexes || op.name == kEach) && base.is_own_object())
+      include(found, placed({Is::Lost}, base.place ? place_of(base.place->root, base.place, kAny) : nullptr));
+  }
   for (const Atom& atom : member(op.in[0]->cell.values, name_of(op), op.called)) {
     const bool is_getter = atom.kind == Is::Function && atom.site->target->is_getter;
     merge(found, is_getter ? function_result(atom, op, Origin::Way::Direct) : Values{atom});
@@ -172,14 +184,31 @@ Values Flow::read_member(const Op& op) {
   return found;
 }
 
+// What is put into an unknown object may turn up in any.
+void Flow::note_store(const Atom& base, std::string_view name, const Values& values, bool is_code) {
+  if (is_special(name) || is_element(name)) return;
+  if (is_code && base.kind == Is::Builtin) write(stray(Stray::Patch, name), {{Is::Lost}});
+  if (!base.is_unknown() && !base.site_is_type()) return;
+  if (is_code) write(stray(Stray::Code, name), {{Is::Lost}});
+  write(stray(Stray::Text, name), {{Is::Scalar}});
+  if (is_parameter(base) &&
+      std::ranges::any_of(values, [](const Atom& one) { return one.place && !one.place->parent; }))
+    write(stray(Stray::Alias, name), {{Is::Lost}});
+}
+
 void Flow::store(const Values& bases, std::string_view name, const Values& values, bool shadows) {
-  const bool is_code = std::ranges::any_of(
-      values, [](const Atom& value) { return value.kind == Is::Function || value.kind == Is::Builtin; });
+  bool is_code = false;
+  for (const Atom& value : values) {
+    if (value.kind != Is::Function && value.kind != Is::Builtin) continue;
+    is_code = true;
+    if (!is_element(name)) definitions_[name].insert(value.site ? value.site->target : nullptr);
+  }
   for (const Atom& base : bases) {
-    // A function that is put into an unknown object may turn up as a method of any.
-    if (is_code && !is_special(name) && !is_element(name) && (base.is_unknown() || (base.site && base.site->is_type)) &&
-        !shadows)
-      write(field({Is::Object}, name), {{Is::Lost}});
+    if (!shadows) note_store(base, name, values, is_code);
+    if (name == kSubclasses && !base.name.empty()) {
+      const Builtin* row = table_.exactly(base.name);
+      extended_.insert(row && row->returns != "instance" && !row->returns.empty() ? row->returns : base.name);
+    }
     if (!has_fields(base) || !base.site) continue;
     if (base.kind == Is::Function && name == "prototype") {
       store({{Is::Object, "", base.site}}, kDelegate, values);
@@ -193,6 +222,23 @@ void Flow::store(const Values& bases, std::string_view name, const Values& value
     for (const Atom& value : values) {
       if (value.kind == Is::Function && !value.place && base.name.empty())
         write(value.site->target->self, {{base.kind, "", base.site}});
+    }
+  }
+}
+
+// A descriptor's functions become the accessors of the member that it is for, or traps if that is not known.
+void Flow::describe(const Builtin& row, const Values& targets, const Invocation& invocation) {
+  const bool is_single = invocation.arguments.size() > 2;
+  const Values keys = invocation.argument(1);
+  const bool is_named = is_single && keys.size() == 1 && keys[0].kind == Is::Text;
+  for (const Atom& descriptor : is_single ? invocation.arguments[2] : member(keys, kAny)) {
+    for (size_t i = 0; i < row.accessors.size(); ++i) {
+      Values found = lookup(descriptor, row.accessors[i]);
+      if (i < 2) std::erase_if(found, [](const Atom& atom) { return atom.kind != Is::Function; });
+      if (found.empty()) continue;
+      for (const Atom& atom : is_named&& i == 0 ? found : Values()) atom.site->target->is_getter = true;
+      const std::string_view name = is_named ? keys[0].name : i < 2 ? kTrap : kAny;
+      store(targets, is_named && i == 1 ? kept(std::string(name) + "=") : name, found);
     }
   }
 }

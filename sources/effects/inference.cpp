@@ -15,6 +15,7 @@ using Is = Atom::Kind;
 // Past it, the places in a function's facts are cut at their roots.
 constexpr size_t kMostFacts = 150;
 constexpr int kLongestLineage = 12;
+constexpr int kMostEffort = 1000, kDeepestSite = 4;
 
 bool is_plain(std::string_view name) {
   return !name.empty() && name.find_first_of("*<=(") == std::string_view::npos && (name[0] < '0' || name[0] > '9');
@@ -24,8 +25,9 @@ bool is_nameable(const Place* place) { return !place->parent || (is_plain(place-
 
 std::string key_of(const Fact& fact) {
   if (fact.kind > Fact::Kind::Pending) return fact.kind == Fact::Kind::Unknown ? "?" : "!";
-  return fmt::format("{}{}{}{} {}", static_cast<int>(fact.kind), static_cast<int>(fact.throws), fmt::ptr(fact.place),
-                     fact.kind == Fact::Kind::Effect ? fact.effect.name : "", joined(fact.effect.scopes, "\n"));
+  return fmt::format("{}{}{}{}{} {}", static_cast<int>(fact.kind), static_cast<int>(fact.throws), fmt::ptr(fact.place),
+                     fmt::ptr(fact.hook), fact.kind == Fact::Kind::Effect ? fact.effect.name : "",
+                     joined(fact.effect.scopes, "\n"));
 }
 
 bool absorb(Invocation& into, const Invocation& more) {
@@ -53,29 +55,53 @@ std::string callee_text(const Op& op) {
 
 Inference::Inference(Flow& flow, const std::vector<const Function*>& functions, std::set<std::string, std::less<>> cut)
     : flow_(flow), cut_(std::move(cut)), states_(functions.size()) {
+  for (const Hook::Method& method : hook_for(Use::Listed, "<iterate>").methods) {
+    if (method.name != kTrap)
+      iterables_.insert(flow.definitions().at(method.name).begin(), flow.definitions().at(method.name).end());
+  }
   for (const Function* function : functions) {
     if (!states_[function->index].started) visit(*function);
   }
-  for (; !queue_.empty(); queue_.pop_front()) {
-    states_[queue_.front()->index].queued = false;
-    visit(*queue_.front());
+  while (!queue_.empty() || raise_suspicions()) {
+    const Op& op = *queue_.front();
+    queue_.pop_front();
+    Progress& progress = progress_[&op];
+    taken_until_ = progress.anew ? 0 : progress.visited_at;
+    progress = {clock_};
+    visit(op);
   }
 }
 
-void Inference::visit(const Function& function) {
+bool Inference::is_spent(const Site& site) {
+  const bool spent = site.depth > kDeepestSite || ++effort_ > kMostEffort;
+  if (spent && (effort_ <= kMostEffort + 1 || !state_of(site).has_unknown)) add_unknown(callee_text(*site.op), site);
+  return spent;
+}
+
+void Inference::enqueue(const Op* op, bool anew) {
+  Progress& progress = progress_[op];
+  progress.anew |= anew;
+  if (!std::exchange(progress.queued, true)) queue_.push_back(op);
+}
+
+void Inference::depend_on(const Function& function, const Site& site, bool indirectly) {
   State& state = states_[function.index];
-  state.started = true;
-  state.summary.callees.clear();
-  state.summary.unknown.clear();
+  if (state.known_callers.emplace(site.op, indirectly).second) state.callers.emplace_back(site.op, indirectly);
+}
+
+void Inference::visit(const Function& function) {
+  states_[function.index].started = true;
+  const int effort = effort_;
   ++nesting_;
   for (const Op* op : function.ops) visit(*op);
   if (function.bound && !function.ops.empty()) declared_effects(function);
   --nesting_;
+  effort_ = effort;
 }
 
 void Inference::visit(const Op& op) {
   flow_.refuel();
-  indirect_calls_ = 0;
+  effort_ = 0;
   const Site site{&op};
   switch (op.kind) {
     case Op::Kind::Call:
@@ -88,6 +114,9 @@ void Inference::visit(const Op& op) {
       if (op.variable->owner == op.function) return;
       return mutate({placed({Is::Lost}, flow_.place_of(op.variable, flow_.place_of(op.variable), kRebinding))}, "",
                     site);
+    case Op::Kind::Await:
+    case Op::Kind::Return:
+    case Op::Kind::Implicit: return visit_implicit(op);
     case Op::Kind::Throw: return raise(op.in[0]->cell.values, site);
     case Op::Kind::Import:
       if (cut_.contains(op.module->path.stem().native())) return;
@@ -104,11 +133,12 @@ void Inference::visit_member(const Op& op) {
   for (const Atom& base : bases) {
     if (const Builtin* row = op.called ? nullptr : flow_.row_of(base, name == kEach ? kAny : name))
       apply(row->read, name, {}, site);
-    if (base.kind != Is::Object && base.kind != Is::Function) continue;
-    for (const Atom& found : flow_.lookup(base, name)) {
-      if (found.kind == Is::Function && found.site->target->is_getter) invoke_function(found, {{}, {base}}, site);
-    }
   }
+  if (op.in[1]) run_hook(hook_for(Use::Listed, "<key>"), op.in[1]->cell.values, {}, site);
+  Hook& hook = op.name == kEach ? hook_for(Use::Listed, "<iterate>")
+               : op.indexes     ? hook_for(Use::Listed, "<index>")
+                                : hook_for(Use::Read, name);
+  run_hook(hook, bases, {}, site);
 }
 
 void Inference::visit_store(const Op& op) {
@@ -116,17 +146,23 @@ void Inference::visit_store(const Op& op) {
   const Values& values = op.in[1]->cell.values;
   if (op.name == kDelegate) read_whole(values, site);
   if (op.declares) return;
+  if (op.in[2]) run_hook(hook_for(Use::Listed, "<key>"), op.in[2]->cell.values, {}, site);
   const std::string_view name = flow_.name_of(op);
+  Hook& hook = op.indexes ? hook_for(Use::Listed, "<store>") : hook_for(Use::Write, name);
   for (const Atom& base : op.in[0]->cell.values) {
     const Builtin* row = flow_.row_of(base, name);
     if (row && !row->write.empty()) {
       apply(row->write, name, {}, site);
       continue;
     }
-    Values setters = base.site && base.name.empty() ? flow_.setters(base, name) : Values();
-    if (setters.empty()) mutate({base}, name, site);
-    if (!setters.empty()) invoke({std::move(setters), {base}, {values}}, site);
+    const auto is_setter = [&](const Hook::Method& method) {
+      return base.is_own_object() && name != kAny && method.name.ends_with('=') &&
+             std::ranges::any_of(flow_.lookup(base, method.name),
+                                 [](const Atom& one) { return one.kind == Is::Function; });
+    };
+    if (op.indexes || std::ranges::none_of(hook.methods, is_setter)) mutate({base}, name, site);
   }
+  run_hook(hook, op.in[0]->cell.values, {values}, site);
 }
 
 // A declaration is the source of a bodiless function's effects, and of those that no built-in has.
@@ -164,17 +200,17 @@ void Inference::add(Fact fact, const Site& site) {
   const auto [entry, fresh] = state.known.try_emplace(key_of(fact), facts.size());
   if (!fresh && !absorb(facts[entry->second].invocation, fact.invocation)) return;
   if (fresh) facts.push_back(std::move(fact));
-  for (const Function* caller : state.callers) {
-    if (!std::exchange(states_[caller->index].queued, true)) queue_.push_back(caller);
-  }
+  facts[entry->second].grown_at = ++clock_;
+  state.has_unknown |= facts[entry->second].kind == Fact::Kind::Unknown;
+  for (const auto& [caller, indirectly] : state.callers) enqueue(caller, indirectly);
 }
 
 void Inference::add_effect(Effect effect, const Site& site) { add({Fact::Kind::Effect, std::move(effect)}, site); }
 
 void Inference::add_unknown(const std::string& what, const Site& site) {
-  auto& unknown = state_of(site).summary.unknown;
-  if (unknown.empty() || unknown.back() != std::pair(what, site.op)) unknown.emplace_back(what, site.op);
-  add({Fact::Kind::Unknown, {what}}, site);
+  State& state = state_of(site);
+  state.summary.unknown.emplace(site.op, what);
+  if (!state.has_unknown) add({Fact::Kind::Unknown, {what}}, site);
 }
 
 void Inference::mutate(const Values& targets, std::string_view field, const Site& site, const Fact& source) {
@@ -209,7 +245,7 @@ std::vector<std::string> Inference::lineage(const Atom& type, int depth) {
       std::ranges::move(lineage(base, depth + 1), std::back_inserter(names));
     return names;
   }
-  if (type.is_unknown() || (type.site && type.site->is_type)) return {std::string(kComputed)};
+  if (type.is_unknown() || type.site_is_type()) return {std::string(kComputed)};
   names.emplace_back(type.kind < Is::Builtin || type.name.empty() ? "unknown" : type.name);
   for (const Builtin* row = nullptr; names.size() < kLongestLineage && (row = flow_.table().exactly(names.back()));) {
     if (row->base.empty()) break;

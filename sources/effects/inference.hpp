@@ -7,8 +7,28 @@
 
 namespace understudy::effects {
 
+// How the name of an unknown call starts if the code does not spell the call out.
+inline constexpr std::string_view kImplicit = "an implicit call of ";
+
 // What becomes of a callee's throws.
 enum class Throws { Rise, Vanish, Escape };
+
+// The methods that the language or a built-in may call on a value, though the code names none.
+struct Hook {
+  struct Method {
+    std::string_view name;
+    bool is_getter = false;
+    bool is_fallback = false;  // it runs only if `member` is missing
+    bool is_doubtful = false;  // it may not run, so an effect in it is unknown
+  };
+
+  std::string_view member;
+  std::vector<Method> methods;  // only those that the program defines
+  bool enters_elements = false, enters_members = false, grows = false;
+  // Set once one of the methods, in any object, is seen to have an effect. Until then unknown values are harmless.
+  std::string suspicion;
+  std::vector<const Op*> waiting;
+};
 
 struct Fact {
   enum class Kind {
@@ -24,16 +44,18 @@ struct Fact {
   std::string_view field;        // the member of `place` that is written, if it is known
   Throws throws = Throws::Rise;
   Invocation invocation;  // of a Pending call
+  Hook* hook = nullptr;   // what a Pending call runs on `place`, if it is implicit
   // It arises at `at`, from the fact `source` of `callee` if there is one.
   const Op* at = nullptr;
   const Function* callee = nullptr;
   size_t source = 0;
+  uint64_t grown_at = 0;
 };
 
 struct Summary {
   std::vector<Fact> facts;
-  std::vector<std::pair<std::string, const Op*>> unknown;  // its own
-  std::vector<std::pair<const Function*, const Op*>> callees;
+  std::set<std::pair<const Op*, std::string>> unknown;  // its own
+  std::set<const Function*> callees;
   std::set<const Op*> throwing;  // operations from which an error leaves it
   bool is_called = false, guesses = false;
 };
@@ -49,8 +71,14 @@ class Inference {
   struct State {
     Summary summary;
     std::unordered_map<std::string, size_t> known;
-    std::set<const Function*> callers;
-    bool started = false, queued = false;
+    // The operations to visit again when it gains a fact, each with whether it is reached other than by a plain call.
+    std::vector<std::pair<const Op*, bool>> callers;
+    std::set<std::pair<const Op*, bool>> known_callers;
+    bool started = false, has_unknown = false;
+  };
+  struct Progress {
+    uint64_t visited_at = 0;  // the facts of its own callees up to then have been taken
+    bool queued = false, anew = false;
   };
   // One call, as it is being followed.
   struct Site {
@@ -62,6 +90,12 @@ class Inference {
     Site deeper(Throws inner = Throws::Rise) const { return {op, std::max(throws, inner), depth + 1}; }
   };
 
+  enum class Use { Listed, Call, Read, Write };
+
+  // Counts one step. Past a fixed number of them, what is left of the operation is unknown.
+  bool is_spent(const Site& site);
+  void enqueue(const Op* op, bool anew);
+  void depend_on(const Function& function, const Site& site, bool indirectly);
   void visit(const Function& function);
   void visit(const Op& op);
   void visit_member(const Op& op);
@@ -92,16 +126,35 @@ class Inference {
                                   const Invocation& invocation);
   void read_whole(const Values& values, const Site& site);
 
+  // `name` is a member's, or for Listed a list as under `implicit` in the table.
+  Hook& hook_for(Use use, std::string_view name);
+  void list_methods(Hook& hook, std::string_view words, Hook::Method how);
+  void run_hook(Hook& hook, const Values& receivers, const std::vector<Values>& arguments, const Site& site,
+                int depth = 0);
+  // Whether the value may have methods besides those that were run.
+  bool run_known(const Hook& hook, const Atom& receiver, const std::vector<Values>& arguments, const Site& site);
+  void leave_open(Hook& hook, const Atom& receiver, const std::vector<Values>& arguments, const Site& site);
+  void run_builtin_hooks(const Builtin& row, std::string_view name, const Invocation& invocation, const Site& site);
+  void visit_implicit(const Op& op);
+  bool is_harmless(const Function* function, std::string_view name) const;
+  bool raise_suspicions();
+
   State& state_of(const Site& site) { return states_[site.op->function->index]; }
 
   Flow& flow_;
   std::set<std::string, std::less<>> cut_;
   std::vector<State> states_;
-  std::deque<const Function*> queue_;
+  std::deque<const Op*> queue_;
+  std::unordered_map<const Op*, Progress> progress_;  // of those that were queued
+  uint64_t clock_ = 0, taken_until_ = 0;
+  std::array<std::unordered_map<std::string_view, Hook>, 4> hooks_;  // by Use
+  std::set<const Function*> iterables_;                              // the methods that return an iterator
   int nesting_ = 0;
-  int indirect_calls_ = 0;  // for the operation that is being visited
+  int effort_ = 0;  // spent on callbacks and implicit calls, for the operation that is being visited
 };
 
+// Whether each caller of `function` can say what is there.
+bool is_argument(const Place* place, const Function& function);
 // "order.items".
 std::string place_text(const Place* place);
 // What the code calls it: "client.send".

@@ -44,6 +44,12 @@ Texts fetch_methods(Flow& flow, const Invocation& invocation) {
   return texts;
 }
 
+bool is_local(const Values& handles) {
+  return !handles.empty() && std::ranges::all_of(handles, [](const Atom& atom) {
+    return atom.kind == Is::Nothing || (atom.kind == Is::Object && !atom.place);
+  });
+}
+
 std::string program_of(const std::string& command) {
   const bool compound = command.find_first_of(";|&`$<>\n=\"'") != std::string::npos;
   return compound ? std::string(kComputed) : command.substr(0, command.find(' '));
@@ -150,7 +156,12 @@ void Inference::invoke_builtin(const Atom& callee, const Invocation& invocation,
   const std::string_view name = callee.name.substr(callee.name.find_last_of(".#") + 1);
   if (callee.name.find('#') != std::string_view::npos && std::ranges::any_of(invocation.receiver, &Atom::is_unknown))
     state_of(site).summary.guesses = true;
-  if (!row->bare || (invocation.arguments.empty() && !site.passed)) apply(row->call, name, invocation, site);
+  const bool is_spared =
+      (row->bare && (site.passed || !invocation.arguments.empty())) ||
+      (row->shared &&
+       is_local(callee.name.find('#') == std::string_view::npos ? invocation.argument(0) : invocation.receiver));
+  if (!is_spared) apply(row->call, name, invocation, site);
+  run_builtin_hooks(*row, name, invocation, site);
   run_callbacks(*row, invocation, site);
 }
 

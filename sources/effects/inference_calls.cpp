@@ -1,5 +1,6 @@
 // Calls of the program's own functions, and of unknown ones.
 #include <algorithm>
+#include <span>
 
 #include "sources/effects/inference.hpp"
 
@@ -8,23 +9,26 @@ namespace {
 
 using Is = Atom::Kind;
 
-constexpr int kDeepestSite = 4;
-constexpr int kMostIndirectCalls = 100;
 constexpr int kDeepestNesting = 100;
 constexpr long kMostPending = 24;
 
 bool is_pending(const Atom& atom, const Function& function) {
-  return atom.kind == Is::Opaque && atom.place && atom.place->root->is_parameter() && atom.place->name != kDeeper &&
-         function.is_within(atom.place->root->owner);
+  return atom.kind == Is::Opaque && is_argument(atom.place, function);
 }
 
+bool is_written_call(const Fact& fact) { return fact.kind == Fact::Kind::Pending && !fact.hook; }
+
 }  // namespace
+
+bool is_argument(const Place* place, const Function& function) {
+  return place && place->root->is_parameter() && place->name != kDeeper && function.is_within(place->root->owner);
+}
 
 void Inference::invoke(const Invocation& invocation, const Site& site) {
   const Function& caller = *site.op->function;
   const Values& callees = invocation.callees;
-  if (site.depth > kDeepestSite || (site.depth > 0 && ++indirect_calls_ > kMostIndirectCalls))
-    return add_unknown(callee_text(*site.op), site);
+  if (site.depth > 0 && is_spent(site)) return;
+  if (site.depth == 0) run_hook(hook_for(Use::Listed, ""), callees, {}, site);
   bool found = false;
   for (const Atom& callee : callees) {
     const auto stands_for_it = [&](const Atom& other) {
@@ -40,7 +44,7 @@ void Inference::invoke(const Invocation& invocation, const Site& site) {
       inner.callees = flow_.member({callee}, kCallable);
       for (Atom& method : inner.callees) method = method.kind == Is::Object ? Atom{Is::Lost} : method;
       inner.receiver = {callee};
-      const bool is_signature = callee.site && callee.site->is_type && callee.place;
+      const bool is_signature = callee.site_is_type() && callee.place;
       if (is_signature) inner.callees = {{Is::Opaque, "", nullptr, callee.place}};
       invoke(inner, site.deeper());
     } else if (callee.kind != Is::Function) {
@@ -59,8 +63,7 @@ void Inference::invoke_unknown(const Atom& callee, const Invocation& invocation,
   const Function& caller = *site.op->function;
   std::string name = callee.kind == Is::Builtin ? std::string(callee.name) : callee_text(*site.op);
   if (site.depth > 0 && callee.place) name = place_text(callee.place);
-  if (is_pending(callee, caller) &&
-      std::ranges::count(of(caller).facts, Fact::Kind::Pending, &Fact::kind) < kMostPending) {
+  if (is_pending(callee, caller) && std::ranges::count_if(of(caller).facts, is_written_call) < kMostPending) {
     add({.kind = Fact::Kind::Pending, .effect = {name}, .place = callee.place, .invocation = invocation}, site);
   } else {
     add_unknown(name, site);
@@ -94,8 +97,8 @@ void Inference::invoke_function(const Atom& callee, const Invocation& invocation
 // A callback counts where it is passed. One that the callee is seen to call has been counted, with its arguments.
 void Inference::count_callbacks(const Invocation& invocation, const Site& site, const Function* callee) {
   Values called;
-  for (const Fact& fact : callee ? of(*callee).facts : std::vector<Fact>()) {
-    if (fact.kind == Fact::Kind::Pending && !fact.place->parent && fact.place->root->owner == callee)
+  for (const Fact& fact : callee ? std::span(of(*callee).facts) : std::span<const Fact>()) {
+    if (is_written_call(fact) && !fact.place->parent && fact.place->root->owner == callee)
       merge(called, invocation.argument(*fact.place->root));
   }
   Site passing = site.deeper();
@@ -139,12 +142,14 @@ void Inference::take_facts(const Function& function, const Atom& callee, const I
                            const Site& site) {
   State& state = states_[function.index];
   if (!state.started && nesting_ < kDeepestNesting) visit(function);
-  state.callers.insert(site.op->function);
+  depend_on(function, site, site.depth > 0);
   state.summary.is_called = true;
-  state_of(site).summary.callees.emplace_back(&function, site.op);
+  state_of(site).summary.callees.insert(&function);
   // Only those that are there now: a function that calls itself is visited again for the rest.
   for (size_t i = 0, count = state.summary.facts.size(); i < count; ++i) {
+    if (site.depth == 0 && state.summary.facts[i].grown_at <= taken_until_) continue;
     if (site.depth == 0) flow_.refuel();
+    if (site.depth > 0 && state.summary.facts[i].place && is_spent(site)) continue;
     Fact fact = state.summary.facts[i];
     fact.callee = &function;
     fact.source = i;
@@ -162,9 +167,13 @@ void Inference::take_facts(const Function& function, const Atom& callee, const I
         return found;
       };
       Invocation inner = fact.invocation;
-      inner.callees = resolve(fact.place, callee, invocation, site, true);
+      inner.callees = resolve(fact.place, callee, invocation, site, !fact.hook);
       inner.receiver = moved(inner.receiver);
       std::ranges::transform(inner.arguments, inner.arguments.begin(), moved);
+      if (fact.hook) {
+        run_hook(*fact.hook, inner.callees, inner.arguments, site.deeper(fact.throws));
+        continue;
+      }
       if (std::ranges::count(inner.callees, Atom{Is::Lost}) > 0) {
         add_unknown(fact.effect.name, site);
         std::erase(inner.callees, Atom{Is::Lost});

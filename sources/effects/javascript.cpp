@@ -5,17 +5,36 @@
 
 namespace understudy::effects {
 
+namespace {
+
 using Is = Atom::Kind;
+
+// `Symbol.iterator` and its kind are members' names like any other.
+bool is_well_known(Node key) { return key.field("object").text() == "Symbol"; }
+
+bool is_discarded(Node node) {
+  const Node parent = node.parent();
+  const bool passes_it = parent.is_any({"parenthesized_expression", "sequence_expression"}) ||
+                         is_among(node.role(), {"consequence", "alternative"}) ||
+                         (node.role() == "right" && is_among(parent.field("operator").text(), {"&&", "||", "??"}));
+  return parent.is("expression_statement") || (passes_it && is_discarded(parent));
+}
+
+}  // namespace
 
 std::string_view JavaScriptReader::key_of(Node node) {
   if (!node.is("computed_property_name")) return node.is("string") ? text(node)->name : node.text();
-  value(node.child(0));
+  if (is_well_known(node.child(0))) return node.child(0).text();
+  implicit(node, "<key>", value(node.child(0)));
   return kAny;
 }
 
 Arguments JavaScriptReader::list(Node node) {
   Arguments found;
-  for (const Node item : node.children()) {
+  if (node.is("template_string")) found.add(container(node, "Array", {scalar(node)}));
+  for (Node item : node.children()) {
+    if (node.is("template_string") && !item.is("template_substitution")) continue;
+    if (node.is("template_string")) item = item.child(0);
     const bool spread = item.is("spread_element");
     found.add(spread ? member(item, value(item.child(0)), kEach) : value(item), spread ? kAny : "");
   }
@@ -25,7 +44,7 @@ Arguments JavaScriptReader::list(Node node) {
 const Op* JavaScriptReader::access(Node node, const Op* stored) {
   const Node index = node.field("index");
   const Op* base = value(node.field("object"));
-  const Op* key = index && !index.is("number") ? value(index) : nullptr;
+  const Op* key = index && !index.is("number") && !is_well_known(index) ? value(index) : nullptr;
   const std::string_view name = index ? index.text() : node.field("property").text();
   return stored ? store(node, base, name, stored, key) : member(node, base, name, key);
 }
@@ -36,6 +55,7 @@ void JavaScriptReader::bind(Node pattern, const Op* given, Binding binding) {
   } else if (pattern.is_any({"assignment_pattern", "object_assignment_pattern"})) {
     bind(pattern.field("left"), either(pattern, {given, value(pattern.field("right"))}), binding);
   } else if (pattern.is_any({"object_pattern", "array_pattern"})) {
+    if (pattern.is("array_pattern")) implicit(pattern, "<iterate>", given);
     int index = 0;
     for (const Node part : pattern.tokens()) {
       index += part.is(",") ? 1 : 0;
@@ -43,7 +63,7 @@ void JavaScriptReader::bind(Node pattern, const Op* given, Binding binding) {
       const bool is_array = pattern.is("array_pattern"), is_pair = part.is("pair_pattern");
       if (part.is("rest_pattern")) {
         const Op* rest = is_array ? container(part, "Array", {member(part, given, kEach)}) : object(part);
-        if (!is_array) define(part, rest, kDelegate, given);
+        if (!is_array) define(part, rest, kDelegate, implicit(part, "<copy>", given));
         bind(part.child(0), rest, binding);
         continue;
       }
@@ -75,12 +95,14 @@ const Op* JavaScriptReader::invocation(Node node) {
     made = call_method(node, read(node, "this"), name, arguments, instance(node, read(node, "super")));
   } else if (callee.is("member_expression") && !node.is("new_expression")) {
     made = call_method(node, value(owner), callee.field("property").text(), arguments);
+  } else if (is_well_known(callee.field("index"))) {
+    made = call_method(node, value(owner), callee.field("index").text(), arguments);
   } else {
     const Op* target = value(callee);
     made = call(node, target, callee.is("subscript_expression") ? target->in[0] : nullptr, arguments);
   }
   made->constructs = node.is("new_expression");
-  made->discarded = !awaits && node.parent().is("expression_statement");
+  made->discarded = !awaits && is_discarded(node);
   return awaits ? emit(Op::Kind::Await, node, "", {made}) : made;
 }
 
@@ -94,7 +116,7 @@ const Op* JavaScriptReader::record(Node node, const std::string& name) {
     if (part.is("method_definition")) {
       method(part, made, prefix);
     } else if (part.is("spread_element")) {
-      spreads.push_back(value(part.child(0)));
+      spreads.push_back(implicit(part, "<copy>", value(part.child(0))));
     } else {
       const std::string_view key = key_of(part.is("pair") ? part.field("key") : part);
       const Op* held = part.is("pair") ? value(part.field("value"), prefix + std::string(key)) : read(part, key);
@@ -103,6 +125,19 @@ const Op* JavaScriptReader::record(Node node, const std::string& name) {
   }
   for (const Op* spread : spreads) define(node, made, kDelegate, spread);
   return made;
+}
+
+// One whose result is a primitive.
+const Op* JavaScriptReader::operation(Node node) {
+  const std::string_view sign = node.field("operator").text();
+  const Op *first = value(node.child(0)), *second = node.child(1) ? value(node.child(1)) : nullptr;
+  if (second && (sign == "in" || sign == "instanceof")) {
+    implicit(node, sign == "in" ? "<has>" : "Symbol.hasInstance", second, first);
+  } else if (!is_among(sign, {"===", "!==", "!", "typeof", "void"}) && !node.child(1).is_any({"null", "undefined"})) {
+    implicit(node, "<text>", first);
+    if (second) implicit(node, "<text>", second);
+  }
+  return scalar(node);
 }
 
 const Op* JavaScriptReader::value(Node node, const std::string& name) {
@@ -138,12 +173,15 @@ const Op* JavaScriptReader::value(Node node, const std::string& name) {
   }
   if (kind == "assignment_expression" || kind == "augmented_assignment_expression") {
     const Op* given = value(node.field("right"), left.is("subscript_expression") ? "" : std::string(left.text()));
-    if (!sign.empty())
-      given = either(node, {is_among(sign, {"||=", "&&=", "?\?="}) ? given : scalar(node), value(left)});
+    if (!sign.empty()) {
+      const Op* both = either(node, {given, value(left)});
+      given = is_among(sign, {"||=", "&&=", "?\?="}) ? both : (implicit(node, "<text>", both), scalar(node));
+    }
     bind(left, given, Binding::Assigned);
     return given;
   }
   if (kind == "update_expression" || sign == "delete") {
+    if (sign != "delete") implicit(node, "<text>", value(node.field("argument")));
     const Op* result = constant(node, sign == "delete" ? Is::Nothing : Is::Scalar);
     bind(node.field("argument"), result, Binding::Assigned);
     return result;
@@ -152,6 +190,7 @@ const Op* JavaScriptReader::value(Node node, const std::string& name) {
                       "parenthesized_expression"}))
     return value(node.child(0), name);
   if (kind == "type_assertion") return value(node.child(1), name);
+  if (is_among(kind, {"binary_expression", "unary_expression", "template_substitution"})) return operation(node);
   const Op* last = nullptr;
   for (const Node child : node.children()) last = value(child);
   if (kind == "sequence_expression" && last) return last;
@@ -179,7 +218,13 @@ void JavaScriptReader::statement(Node node) {
   } else if (kind == "interface_declaration" || kind == "type_alias_declaration") {
     declare(node, node.field("name").text(), node.field("value") ? type(node.field("value")) : shape(node));
   } else if (kind == "enum_declaration") {
+    for (const Node one : node.field("body").children()) value(one.field("value"));
     declare(node, node.field("name").text(), scalar(node));
+  } else if (is_among(kind, {"internal_module", "module"}) && node.field("name").is("identifier")) {
+    read_namespace(node);
+  } else if (kind == "with_statement") {
+    call(node, lost(node), nullptr, {});
+    children();
   } else if (kind == "import_statement") {
     read_import(node);
   } else if (kind == "export_statement") {
@@ -196,9 +241,10 @@ void JavaScriptReader::statement(Node node) {
       const std::string_view word = node.field("kind").text();
       if (node.field("parameter")) bind(node.field("parameter"), constant(node, Is::Opaque), Binding::Block);
       if (source) {
-        const Op* element = member(node, source, kEach);
+        const Op* element = node.has_token("of") ? member(node, source, kEach) : scalar(node);
+        if (!node.has_token("of")) implicit(node, "<has>", source);
         const Binding binding = word.empty() ? Binding::Assigned : word == "var" ? Binding::Hoisted : Binding::Block;
-        bind(node.field("left"), node.has_token("of") ? element : scalar(node), binding);
+        bind(node.field("left"), element, binding);
       }
       statement(node.field("body"));
     });
@@ -212,6 +258,16 @@ void JavaScriptReader::statement(Node node) {
   } else if (node) {
     value(node);
   }
+}
+
+void JavaScriptReader::read_namespace(Node node) {
+  Op* made = object(node);
+  made->is_exports = true;
+  declare(node, node.field("name").text(), made);
+  block([&] {
+    declare(node, "exports", made);
+    for (const Node child : node.field("body").children()) statement(child);
+  });
 }
 
 void JavaScriptReader::read_module() {

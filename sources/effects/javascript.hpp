@@ -20,11 +20,15 @@ class JavaScriptReader : public Builder {
   const Op* access(Node node, const Op* stored = nullptr);
   const Op* invocation(Node node);
   const Op* record(Node node, const std::string& name);
+  const Op* operation(Node node);
   Arguments list(Node node);
 
-  Op* routine(Node node, std::string name, bool is_constructor = false);
+  // `opening` adds what runs with the body.
+  Op* routine(Node node, std::string name, const Body& opening = {});
   void read_parameter(Node node);
-  void method(Node node, const Op* owner, const std::string& prefix);
+  void method(Node node, const Op* owner, const std::string& prefix, std::vector<Node> decorators = {});
+  void initialise(Node field, const Op* holder, const std::string& prefix);
+  void read_namespace(Node node);
   const Op* type_class(Node node, std::string name);
   const Op* type(Node node);
   const Op* shape(Node node);

@@ -19,13 +19,31 @@ bool is_overload(Node node) {
   });
 }
 
+bool is_type_parameter(Node name) {
+  for (Node at = name; at; at = at.parent()) {
+    if (at.is_any({"program", "statement_block", "class_body"})) continue;
+    for (const Node one : at.field("type_parameters").children()) {
+      if (one.field("name").text() == name.text()) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<Node> decorators_in(Node node) {
+  std::vector<Node> found = node.children();
+  std::erase_if(found, [](Node child) { return !child.is("decorator"); });
+  return found;
+}
+
 void add_spellings(std::vector<fs::path>& candidates, const fs::path& stem) {
   const std::string extension = stem.extension();
-  if (is_among(extension, {".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".jsx"})) {
+  if (is_among(extension, {".ts", ".mts", ".cts", ".js", ".mjs", ".cjs", ".jsx", ".tsx"})) {
     candidates.push_back(stem);
     candidates.push_back(fs::path(stem).replace_extension(extension.substr(0, extension.size() - 2) + "ts"));
+    candidates.push_back(fs::path(stem).replace_extension(".tsx"));
   }
-  for (const char* ending : {".ts", ".js", ".jsx", ".d.ts", "/index.ts", "/index.js"})
+  for (const char* ending :
+       {".ts", ".tsx", ".js", ".jsx", ".d.ts", "/index.ts", "/index.tsx", "/index.js", "/index.jsx"})
     candidates.emplace_back(stem.native() + ending);
 }
 
@@ -48,7 +66,7 @@ void JavaScriptReader::read_parameter(Node node) {
     define(node, read(node, "this"), name, given, false);
 }
 
-Op* JavaScriptReader::routine(Node node, std::string name, bool is_constructor) {
+Op* JavaScriptReader::routine(Node node, std::string name, const Body& opening) {
   if (is_overload(node)) {
     carry_bound(node);
     return nullptr;
@@ -57,13 +75,13 @@ Op* JavaScriptReader::routine(Node node, std::string name, bool is_constructor) 
     const Node body = node.field("body");
     function_->is_async = function_->rejects = node.has_token("async") && !node.has_token("*");
     function_->is_getter = node.has_token("get");
-    function_->is_constructor = is_constructor;
     function_->has_body = static_cast<bool>(body);
     if (!node.is("arrow_function")) declare(node, "this", parameter(node, "this", nullptr, Variable::kSelf));
     if (node.field("parameter")) read_parameter(node.field("parameter"));
     for (const Node one : node.field("parameters").children()) read_parameter(one);
     if (!node.is("arrow_function") && body.text().find("arguments") != std::string_view::npos)
       declare(node, "arguments", parameter(node, "arguments", nullptr, 0, true));
+    if (opening) opening();
     if (body.is("statement_block")) {
       for (const Node child : body.children()) statement(child);
     } else {
@@ -72,10 +90,47 @@ Op* JavaScriptReader::routine(Node node, std::string name, bool is_constructor) 
   });
 }
 
-void JavaScriptReader::method(Node node, const Op* owner, const std::string& prefix) {
+void JavaScriptReader::method(Node node, const Op* owner, const std::string& prefix, std::vector<Node> decorators) {
   const std::string_view key = key_of(node.field("name"));
-  if (const Op* made = routine(node, prefix + std::string(key), key == kConstructor))
-    define(node, owner, node.has_token("set") ? kept(std::string(key) + "=") : key, made);
+  const Node first = decorators.empty() ? Node() : decorators[0];
+  std::ranges::copy(decorators_in(node), std::back_inserter(decorators));
+  const Op* made = nullptr;
+  block([&] {
+    // A standard decorator returns the method to call. An experimental one stores it in its third argument.
+    if (!decorators.empty()) {
+      const Op* descriptor = object(node);
+      define(node, descriptor, "value", constant(node, Is::Builtin, "<body>"));
+      declare(node, "@descriptor", descriptor);
+      for (const Node one : decorators) decorate(one, value(one.child(0)), {{constant(one, Is::Opaque), descriptor}});
+    }
+    if (first) carry_bound(first);
+    made = routine(node, prefix + std::string(key), [&] {
+      function_->is_constructor = key == kConstructor;
+      if (key == kConstructor) implicit(node, kFields, read(node, "this"));
+      if (decorators.empty()) return;
+      std::vector<const Op*> wrappers = {constant(node, Is::Builtin, "<body>")};
+      for (const Node one : decorators) wrappers.push_back(read(one, one.text()));
+      Arguments given;
+      for (const Variable* one : function_->parameters) {
+        if (one->position >= 0) given.add(read(node, one->name));
+      }
+      call(decorators[0], either(node, wrappers), read(node, "this"), given);
+      for (const std::string_view name : {"value", "get", "set"}) {
+        if (name == "value" || node.has_token(name))
+          call_method(decorators[0], read(node, "this"), name, given, read(node, "@descriptor"));
+      }
+    });
+  });
+  if (made) define(node, owner, node.has_token("set") ? kept(std::string(key) + "=") : key, made);
+}
+
+void JavaScriptReader::initialise(Node field, const Op* holder, const std::string& prefix) {
+  const std::string_view key = key_of(field.field("name") ? field.field("name") : field.field("property"));
+  for (const Node one : decorators_in(field))
+    call(one, either(one, {read(one, one.text()), constant(one, Is::Builtin, "<body>")}), nullptr, {});
+  const Node given = field.field("value");
+  if (!given && !field.field("type")) return;
+  define(field, holder, key, given ? value(given, prefix + std::string(key)) : type(field.field("type")), false);
 }
 
 const Op* JavaScriptReader::type_class(Node node, std::string name) {
@@ -85,34 +140,36 @@ const Op* JavaScriptReader::type_class(Node node, std::string name) {
     const Node first = part.is("class_heritage") ? part.child(0) : Node();
     if (first && !first.is("implements_clause")) base = value(first.is("extends_clause") ? first.child(0) : first);
   }
-  const auto initialise = [&](Node field, const Op* holder) {
-    const std::string_view key = key_of(field.field("name") ? field.field("name") : field.field("property"));
-    const Node given = field.field("value");
-    if (!given && !field.field("type")) return;
-    define(field, holder, key, given ? value(given, name + "." + std::string(key)) : type(field.field("type")), false);
-  };
   block([&] {
     if (base) declare(node, "super", base);
     if (node.field("name")) declare(node, node.field("name").text(), made);
-    std::vector<Node> fields;
+    declare(node, "this", made);
+    std::vector<Node> fields, decorators;
     for (const Node part : node.field("body").children()) {
       const bool is_static = part.has_token("static");
-      if (part.is("decorator")) carry_bound(part);
+      if (part.is("decorator")) decorators.push_back(part);
       if (part.is("class_static_block")) statement(part.field("body"));
-      if (part.field("parameters")) method(part, is_static ? made : own, name + ".");
-      if (part.kind().ends_with("field_definition")) is_static ? initialise(part, made) : fields.push_back(part);
+      if (part.field("parameters")) method(part, is_static ? made : own, name + ".", std::exchange(decorators, {}));
+      if (!part.kind().ends_with("field_definition")) continue;
+      for (const Node one : decorators_in(part)) decorate(one, value(one.child(0)), {{constant(one, Is::Opaque)}});
+      is_static ? initialise(part, made, name + ".") : fields.push_back(part);
     }
     if (fields.empty()) return;
     const Op* initialiser = function(node.field("body"), "", [&] {
       function_->is_constructor = true;
       function_->name = name + ".<fields>";
       declare(node, "this", parameter(node, "this", nullptr, Variable::kSelf));
-      for (const Node field : fields) initialise(field, own);
+      for (const Node field : fields) initialise(field, own, name + ".");
     });
     define(node, own, kFields, initialiser, false);
   });
   if (base) inherit(node, made, base);
-  return made;
+  std::vector<const Op*> classes = {made};
+  for (const Node holder : {node, node.parent().is("export_statement") ? node.parent() : Node()}) {
+    for (const Node one : decorators_in(holder))
+      classes.push_back(call(one, value(one.child(0)), nullptr, {{made, constant(one, Is::Opaque)}, {"", ""}}));
+  }
+  return classes.size() == 1 ? made : either(node, classes);
 }
 
 const Op* JavaScriptReader::shape(Node node) {
@@ -144,7 +201,7 @@ const Op* JavaScriptReader::type(Node node) {
     return scalar(node);
   if (node.is("function_type") || text == "Function") return constant(node, Is::Lost, "function");
   if (node.is("object_type")) return shape(node);
-  if (node.is("type_identifier") && text.size() > 1) return instance(node, read(node, text));
+  if (node.is("type_identifier") && !is_type_parameter(node)) return instance(node, read(node, text));
   if (node.is("nested_type_identifier"))
     return instance(node, member(node, read(node, node.field("module").text()), node.field("name").text()));
   if (!node.is_any({"generic_type", "array_type", "tuple_type", "union_type", "intersection_type"})) return lost(node);
@@ -156,7 +213,8 @@ const Op* JavaScriptReader::type(Node node) {
   std::string_view name = node.field("name").text();
   if (is_among(name, {"Readonly", "Partial", "Required", "Pick", "Omit", "NonNullable"})) return parts[0];
   if (name == "Record") return container(node, "", {parts.back()});
-  if (is_among(name, {"ReadonlyArray", "Iterable", "ArrayLike", "IterableIterator"})) name = "Array";
+  if (is_among(name, {"Iterable", "AsyncIterable", "IterableIterator"})) return container(node, "any", {parts[0]});
+  if (is_among(name, {"ReadonlyArray", "ArrayLike"})) name = "Array";
   if (is_among(name, {"ReadonlyMap", "ReadonlySet"})) name.remove_prefix(std::string_view("Readonly").size());
   return emit(Op::Kind::Instance, node, "", {read(node, name), parts.back()});
 }

@@ -18,6 +18,25 @@ bool handles_rejection(const Op& call) {
   return call.kind == Op::Kind::Call && (call.name == "catch" || (call.name == "then" && call.keywords.size() > 1));
 }
 
+// `items.forEach(async ...)` drops a promise for each item.
+bool drops_promises(const Op& call) {
+  const auto is_dropper = [](const Atom& callee) {
+    return callee.kind == Is::Builtin && (callee.name.ends_with("#forEach") || callee.name.ends_with("#map"));
+  };
+  const auto returns_one = [](const Op* op) {
+    return op->kind == Op::Kind::Return && is_promise(*op->in[0]) && !handles_rejection(*op->in[0]);
+  };
+  return call.in.size() > 2 && std::ranges::any_of(call.in[0]->cell.values, is_dropper) &&
+         std::ranges::any_of(call.in[2]->cell.values, [&](const Atom& given) {
+           return given.kind == Is::Function &&
+                  (given.site->target->is_async || std::ranges::any_of(given.site->target->ops, returns_one));
+         });
+}
+
+bool is_loop(Node node) {
+  return node.is_any({"for_statement", "for_in_statement", "while_statement", "for", "while", "until"});
+}
+
 // Follows one resource through the statements of the function that acquired it.
 class Paths {
  public:
@@ -67,8 +86,25 @@ class Paths {
     return std::ranges::any_of(ends_, [&](Node end) { return node.contains(end); });
   }
 
-  bool walk_branches(Node node, bool open, bool safe) {
-    const Node condition = node.field("condition");
+  bool walk_loop(Node node, bool open, bool safe) {
+    const bool outer = std::exchange(broken_, false);
+    bool after = open;
+    for (const Node child : node.children()) after = walk(child, after, safe);
+    const bool is_endless = is_among(node.field("condition").text(), {"(true)", "True", "true"});
+    return std::exchange(broken_, outer) || (!is_endless && (open || after));
+  }
+
+  bool walk_cases(Node node, bool open, bool safe) {
+    const bool outer = std::exchange(broken_, false);
+    bool after = false, complete = false;
+    for (const Node branch : node.children()) {
+      after = walk(branch, open || after, safe);
+      complete = complete || branch.is("switch_default");
+    }
+    return std::exchange(broken_, outer) || after || (open && !complete);
+  }
+
+  bool walk_branches(Node node, Node condition, bool open, bool safe) {
     open = walk(condition, open, safe);
     // Under `if (file)`, the other path has nothing to release.
     const bool tests_it = std::ranges::any_of(condition.descendants(),
@@ -105,7 +141,16 @@ class Paths {
   bool walk(Node node, bool open, bool safe) {
     if (!node || (!open && !node.contains(acquired_.node))) return open;
     if (node.field("condition") && (node.field("consequence") || node.is_any({"if_modifier", "unless_modifier"})))
-      return walk_branches(node, open, safe);
+      return walk_branches(node, node.field("condition"), open, safe);
+    if (is_among(node.field("operator").text(), {"&&", "||", "and", "or"}) && open)
+      return walk_branches(node, node.field("left"), open, safe);
+    if (is_loop(node)) return walk_loop(node, open, safe);
+    if (node.is("switch_body")) return walk_cases(node, open, safe);
+    if (node.is_any({"break_statement", "continue_statement", "break", "next"})) {
+      // A `finally` within the loop releases it on the way.
+      broken_ = broken_ || (open && !safe);
+      return false;
+    }
     if (node.is_any({"try_statement", "begin", "body_statement"})) return walk_try(node, open, safe);
     for (const Node child : node.children()) open = walk(child, open, safe);
     if (node == acquired_.node) open = true;
@@ -120,6 +165,7 @@ class Paths {
   std::vector<Node> ends_, exits_;
   std::vector<std::string_view> names_;
   bool given_ = false;
+  bool broken_ = false;  // it was open at a `break` or a `continue`
   Node exit_;
 };
 
@@ -131,6 +177,7 @@ std::vector<Leak> leaks_in(const Function& function, const Summary& summary, con
     const bool unread = op->kind == Op::Kind::Write && op->variable && !op->variable->is_read;
     const Op* dropped = unread ? op->in[0] : op->discarded ? op : nullptr;
     if (dropped && is_promise(*dropped) && !handles_rejection(*dropped)) leaks.push_back({dropped, true});
+    if (op->discarded && drops_promises(*op)) leaks.push_back({op, true});
     // What the top level holds lasts as long as the program.
     if (op->kind != Op::Kind::Call || op->managed || !function.outer) continue;
     for (const Atom& callee : op->in[0]->cell.values) {

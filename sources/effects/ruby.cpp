@@ -32,7 +32,7 @@ class RubyReader : public Builder {
     if (target.is_any({"instance_variable", "class_variable"})) {
       store(target, read(target, "self"), name, given)->declares = !function_->outer;
     } else if (target.is("element_reference")) {
-      store(target, value(target.field("object")), kAny, given, value(target.child(1)));
+      store(target, value(target.field("object")), kAny, given, value(target.child(1)))->indexes = true;
     } else if (target.is("call")) {
       store(target, value(target.field("receiver")), target.field("method").text(), given);
     } else if (target.child(0)) {
@@ -70,9 +70,17 @@ class RubyReader : public Builder {
     });
   }
 
-  static std::string_view key_of(Node method) {
-    const std::string_view name = method.field("name").text();
-    return name == "initialize" ? kConstructor : name == "call" ? kCallable : name;
+  static std::string_view key_of(std::string_view name) {
+    return name == "initialize" ? kConstructor : name == "call" ? kCallable : name == kAny ? "(*)" : name;
+  }
+  static std::string_view key_of(Node method) { return key_of(method.field("name").text()); }
+
+  // Whether the class that is being read is one of Ruby's own, opened again.
+  bool is_core() const {
+    const std::string& name = type_->target->name;
+    return type_->node.parent() == module_.source.root() &&
+           (table_.exactly(name) ||
+            is_among(name, {"Object", "Kernel", "Numeric", "Symbol", "NilClass", "Range", "Enumerable"}));
   }
 
   const Op* read_method(Node node) {
@@ -80,6 +88,7 @@ class RubyReader : public Builder {
     const Op* made = routine(node, (type_ ? type_->target->name + "." : "") + std::string(name));
     if (!type_) return declare(node, name, made, true);
     const bool on_class = node.is("singleton_method") || node.parent().parent().is("singleton_class");
+    if (!on_class && is_core()) define(node, constant(node, Is::Builtin, "Object#"), name, made, false);
     return define(node, on_class ? type_ : instance(node, type_), key_of(node), made);
   }
 
@@ -94,10 +103,20 @@ class RubyReader : public Builder {
       if (base) declare(node, "super", base);
       value(node.field("body"));
     });
+    if (is_core()) define(node, made, kDelegate, constant(node, Is::Builtin, name.text()));
     type_ = outer;
     if (base) inherit(node, made, base);
     if (node.is("module")) define(node, made, kDelegate, instance(node, made));
     return made;
+  }
+
+  const Op* alias(Node node, std::string_view name, std::string_view old) {
+    if (!type_) return declare(node, name, read(node, old), true);
+    const Op* owner = node.parent().parent().is("singleton_class") ? type_ : instance(node, type_);
+    Op* method = member(node, owner, key_of(old));
+    method->called = true;
+    methods_.insert(name);
+    return define(node, owner, key_of(name), method);
   }
 
   // nullptr unless the call is one that shapes the program.
@@ -112,6 +131,8 @@ class RubyReader : public Builder {
       const Op* error = !first ? lost(node) : first.is("string") ? read(node, "RuntimeError") : arguments.values[0];
       return emit(Op::Kind::Throw, node, "", {error});
     }
+    if (type_ && name == "alias_method" && arguments.values.size() == 2)
+      return alias(node, arguments.values[0]->name, arguments.values[1]->name);
     if (!type_ || function_->outer || !(name.starts_with("attr_") || name == "include" || name == "extend"))
       return nullptr;
     for (const Op* given : arguments.values) {
@@ -123,14 +144,15 @@ class RubyReader : public Builder {
         const Op* self = parameter(node, "self", nullptr, Variable::kSelf);
         emit(Op::Kind::Return, node, "", {member(node, self, kept("@" + std::string(given->name)))});
       });
-      define(node, instance(node, type_), given->name, reader);
+      define(node, node.parent().parent().is("singleton_class") ? type_ : instance(node, type_), given->name, reader);
     }
     return scalar(node);
   }
 
-  Arguments list(Node node) {
+  Arguments list(Node node, int skipped = 0) {
     Arguments found;
     for (const Node item : node.children()) {
+      if (skipped-- > 0) continue;
       if (item.is("block_argument") && item.child(0).is("simple_symbol")) {
         found.add(function(item, "",
                            [&] {
@@ -140,7 +162,7 @@ class RubyReader : public Builder {
                            }),
                   "&");
       } else if (item.is("splat_argument")) {
-        found.add(member(item, value(item.child(0)), kAny), kAny);
+        found.add(member(item, implicit(item, "to_a", value(item.child(0))), kAny), kAny);
       } else {
         found.add(value(item), item.is("block_argument") ? "&" : item.field("key").text());
       }
@@ -180,11 +202,40 @@ class RubyReader : public Builder {
       guard.catches_all |= !named || is_among(named.text(), {"StandardError", "Exception"});
       for (const Node one : named.children()) guard.classes.push_back(value(one));
     }
-    const auto handlers = std::ranges::find_if(parts, [](Node one) { return one.is_any({"rescue", "ensure"}); });
+    guard.catches_all |= node.is("rescue_modifier");
+    const auto handlers = std::ranges::find_if(parts, [](Node one) {
+      return one.is_any({"rescue", "else", "ensure"}) || one.role() == "handler";
+    });
     std::vector<const Op*> results = {constant(node, Is::Nothing)};
     guarded(guard, [&] { std::for_each(parts.begin(), handlers, [&](Node one) { results[0] = value(one); }); });
     std::for_each(handlers, parts.end(), [&](Node one) { results.push_back(value(one)); });
     return either(node, results);
+  }
+
+  static std::string_view unquoted(Node symbol) { return symbol.text().substr(symbol.is("simple_symbol") ? 1 : 0); }
+
+  const Op* element(Node node) {
+    const Op* base = value(node.field("object"));
+    const Arguments keys = list(node, 1);
+    Op* made = member(node, base, kAny, keys.values.size() == 1 ? keys.values[0] : scalar(node));
+    made->indexes = true;
+    return made;
+  }
+
+  // What the language calls on the values of a node's children.
+  void run_protocols(Node node, const std::vector<const Op*>& parts) {
+    const std::string_view kind = node.kind(), sign = node.field("operator").text();
+    if (kind == "interpolation") implicit(node, "<text>", parts.back());
+    if (kind == "pattern") implicit(node, "=== <equal>", parts[0]);
+    if (kind == "pair") implicit(node, "<key>", parts[0]);
+    if (kind == "unary") implicit(node, sign == "-" ? "-@" : sign == "+" ? "+@" : sign == "not" ? "!" : sign, parts[0]);
+    if (kind != "binary") return;
+    const std::string_view more = is_among(sign, {"==", "!="})             ? " <equal>"
+                                  : is_among(sign, {"<", "<=", ">", ">="}) ? " <=>"
+                                  : sign == "<<"                           ? " $grows"
+                                                                           : "";
+    implicit(node, kept(std::string(key_of(sign)).append(more)), parts[0], sign == "<<" ? nullptr : parts.back());
+    implicit(node, sign == "%" ? "<text>" : "coerce to_str to_ary", parts.back());
   }
 
   const Op* value(Node node) {
@@ -196,7 +247,8 @@ class RubyReader : public Builder {
     if (is_among(kind, {"identifier", "constant", "self", "global_variable"})) return read(node, node.text());
     if (kind == "instance_variable" || kind == "class_variable") return member(node, read(node, "self"), node.text());
     if (kind == "scope_resolution") return member(node, value(node.field("scope")), node.field("name").text());
-    if (kind == "element_reference") return member(node, value(node.field("object")), kAny, value(node.child(1)));
+    if (kind == "element_reference") return element(node);
+    if (kind == "alias") return alias(node, unquoted(node.field("name")), unquoted(node.field("alias")));
     if (kind == "method" || kind == "singleton_method") return read_method(node);
     if ((kind == "class" || kind == "module") && node.field("name")) return read_class(node);
     if (kind == "lambda") return routine(node.field("parameters") ? node : node.field("body"), "");
@@ -204,21 +256,25 @@ class RubyReader : public Builder {
     if (kind == "return") return emit(Op::Kind::Return, node, "", {value(node.child(0))});
     if (kind == "array") return array(node, list(node));
     if (kind == "simple_symbol") return constant(node, Is::Text, node.text().substr(1));
-    if (is_among(kind, {"body_statement", "begin"})) return sequence(node);
-    if (node.field("condition").text().find("__FILE__") != std::string_view::npos) return scalar(node);
+    if (is_among(kind, {"body_statement", "begin", "rescue_modifier"})) return sequence(node);
+    const Node test = node.is_any({"if", "if_modifier"}) ? node.field("condition") : Node();
+    if (test.field("operator").text() == "==" && test.text().find("__FILE__") != std::string_view::npos)
+      return value(node.field("alternative"));
     if (kind == "assignment" || kind == "operator_assignment" || kind == "exception_variable" || kind == "for") {
       const Op* given = right           ? value(right)
-                        : kind == "for" ? member(node, value(node.field("value")), kAny)
+                        : kind == "for" ? member(node, value(node.field("value")), kEach)
                                         : lost(node);
-      if (kind == "operator_assignment") given = either(node, {given, value(left)});
+      if (kind == "operator_assignment")
+        given = either(node, {given, implicit(node, key_of(sign.substr(0, sign.size() - 1)), value(left), given)});
       bind(left ? left : node.child(0), given);
       value(node.field("body"));
       return given;
     }
-    if (sign == "<<" && !right.is("integer") && !node.parent().is("parenthesized_statements"))
+    if (sign == "<<" && !left.is("integer") && !right.is("integer") && !node.parent().is("parenthesized_statements"))
       return call_method(node, value(left), "<<", {{value(right)}, {""}});
     std::vector<const Op*> parts;
     for (const Node child : node.children()) parts.push_back(value(child));
+    if (!parts.empty()) run_protocols(node, parts);
     if (kind == "subshell") return call(node, read(node, "system"), nullptr, {});
     if (kind == "string") return text(node);
     if (kind == "hash") return container(node, "Hash", parts);

@@ -39,20 +39,23 @@ Table::Table(std::string_view language, const fs::path& extension) {
 
 void Table::add(const YamlNode& row) {
   row.allow_only({"of", "names", "effect", "read", "write", "value", "bare", "returns", "promise", "stores", "callback",
-                  "at", "alias", "base", "release", "guess"});
-  Builtin& builtin = rows_.emplace_back(
-      Builtin{.call = effects_in(row["effect"]),
-              .read = effects_in(row["read"]),
-              .write = effects_in(row["write"]),
-              .is_value = row.find("value") != nullptr,
-              .bare = row.flag("bare"),
-              .returns = row.text_or("value", row.text_or("returns")),
-              .promise = row.flag("promise"),
-              .stores = choice_in(row, "stores", {"last", "all", "elements", "members"}),
-              .callback = choice_in(row, "callback", {"now", "fold", "later", "promise", "executor"}),
-              .at = row.text_or("at"),
-              .base = row.text_or("base"),
-              .release = words_in(row["release"])});
+                  "at", "alias", "base", "release", "guess", "shared", "implicit", "accessors"});
+  Builtin& builtin = rows_.emplace_back(Builtin{
+      .call = effects_in(row["effect"]),
+      .read = effects_in(row["read"]),
+      .write = effects_in(row["write"]),
+      .is_value = row.find("value") != nullptr,
+      .bare = row.flag("bare"),
+      .shared = row.flag("shared"),
+      .returns = row.text_or("value", row.text_or("returns")),
+      .promise = row.flag("promise"),
+      .stores = choice_in(row, "stores", {"last", "all", "elements", "members", "produced", "unknown", "traps"}),
+      .callback = choice_in(row, "callback", {"now", "fold", "later", "promise", "executor"}),
+      .at = row.text_or("at"),
+      .base = row.text_or("base"),
+      .release = words_in(row["release"]),
+      .implicit = row.text_or("implicit"),
+      .accessors = words_in(row["accessors"])});
   if (row.find("alias")) builtin.alias = row.text_or("alias");
   for (const std::string& owner : row.find("of") ? words_in(row["of"]) : std::vector<std::string>{""}) {
     for (const std::string& name : words_in(row.required("names"))) {

@@ -19,14 +19,17 @@ struct Builtin {
   std::vector<Allowance> call, read, write;  // a scope may be $0, $1, ..., $this or $name
   bool is_value = false;                     // a property, of the type `returns`
   bool bare = false;                         // `call` applies only without arguments
+  bool shared = false;                       // `call` applies only to a handle that another function opened
   std::string returns;
   bool promise = false;
-  std::string stores;    // "", "last", "all", "elements" or "members"
+  std::string stores;    // "", "last", "all", "elements", "members", "produced", "unknown" or "traps"
   std::string callback;  // "", "now", "fold", "later", "promise" or "executor"
   std::string at;        // the argument that must be a function: an index, "last" or a keyword
   std::optional<std::string> alias;
-  std::string base;                  // of an error class
-  std::vector<std::string> release;  // the methods or functions that release what it returns
+  std::string base;                    // of an error class
+  std::vector<std::string> release;    // the methods or functions that release what it returns
+  std::string implicit;                // the methods that it calls on its receiver and arguments
+  std::vector<std::string> accessors;  // the members of a descriptor that hold a getter, a setter and a value
 };
 
 // The text of builtins/LANGUAGE.yml.

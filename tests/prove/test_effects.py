@@ -17,7 +17,8 @@ HELPERS = """
 """
 
 
-@pytest.mark.parametrize("name", ["rules.ts", "rules.py", "rules.rb"])
+@pytest.mark.parametrize("name", ["rules.ts", "rules.py", "rules.rb", "implicit.ts", "implicit.py", "implicit.rb",
+                                  "view.tsx"])
 def test_each_function_gets_the_verdict_in_its_name(project, name):
     path = Path(__file__).parent / "effects" / name
     checks = project.report("check", path, status=1)["checks"]
@@ -38,6 +39,15 @@ def test_a_baseline_fails_on_a_new_effect_alone(project):
     assert "exports.top calls middle" in said and "src/a.js:2:23: deep calls fs.writeFileSync" in said
     project.write("src/a.js", HELPERS.replace("BODY", "mystery();"))
     assert "mystery" in project.run("check", "src", "--effect-baseline", "base.json", status=1).stdout
+
+
+def test_a_baseline_passes_a_renamed_parameter_and_an_emptied_file(project):
+    project.write("a.js", "function f(kept, other) { kept.push(1); }")
+    project.run("check", "a.js", "--write-effect-baseline", "base.json")
+    for source, status in [("function f(items, other) { items.push(1); }", 0), ("const a = 1;", 0),
+                           ("function f(kept, other) { other.push(1); }", 1)]:
+        project.write("a.js", source)
+        project.run("check", "a.js", "--effect-baseline", "base.json", status=status)
 
 
 def test_profiles_ask_more_in_turn(project):
@@ -65,6 +75,7 @@ def test_a_project_and_a_table_of_its_own(project):
 @pytest.mark.parametrize("comment, cause", [
     ("/* uneffect:efect none */", 'did you mean "effect"'), ("//@ ensure x", 'did you mean "ensures"'),
     ("/* uneffect:effect Consol */", 'did you mean "Console"'), ("/* uneffect:effect Env<'A' */", "expected `>`"),
+    ("/* uneffect:effect FsRead<'$HOME/a'> */", "no anchor $HOME"),
     ("/* uneffect:effect none */ let a;", "directly before a function")])
 def test_a_malformed_directive_is_an_error(project, comment, cause):
     project.write("a.ts", comment + "\nfunction f() {}\n")
@@ -90,3 +101,29 @@ def test_verify_reports_an_effect_that_the_legacy_lacked(project):
     assert gained["replacement"] == {"effects": 'Env<"TRIPLE">'}
     project.run("approve", gained["id"], "--reason", "a new setting", "--approved-by", "reviewer")
     assert project.verify("--require", "new.js")["totals"]["waived"] == 1
+
+
+def test_verify_leaves_out_the_effects_of_a_declared_external(project):
+    project.write("mailer.py", "def send(n):\n    return n\n")
+    project.write("legacy.py", "import mailer\ndef notify(n):\n    return mailer.send(n)\n")
+    project.write("calls.jsonl", '{"subject": "Mail", "op": "notify", "args": [1]}\n')
+    project.boundary("legacy: {require: [legacy.py]}\nsubjects: {Mail: {}}\n"
+                     "externals: [{target: mailer, operations: [send]}]\n")
+    project.run("record", "--inputs", "calls.jsonl", "--explore", "0")
+    project.run("synthesize", "--source", "legacy.py")
+    project.write("mailer.py", "import os\ndef send(n):\n    os.system('mail')\ndef audit():\n    os.getenv('A')\n")
+    project.write("new.py", "import mailer\ndef notify(n):\n    return mailer.send(n)\n")
+    project.verify("--require", "new.py")
+    project.write("new.py", "import mailer\ndef notify(n):\n    mailer.audit()\n    return mailer.send(n)\n")
+    [gained] = differences(project.verify("--require", "new.py", status=1))
+    assert gained["replacement"] == {"effects": 'Env<"A">'}
+
+
+@pytest.mark.parametrize("bound, old, new, status", [
+    ("none", "rate(n); return n;", "return n;", 0), ("Console", "rate(n); return n;", "return n;", 1),
+    ("none", "return rate(n) + rate(n);", "return 2 * rate(n);", 3), ("none", "return rate(n);", "return rate(1);", 1)])
+def test_a_proof_knows_which_unknown_calls_are_pure(project, bound, old, new, status):
+    for name, body in [("old.ts", old), ("new.ts", new)]:
+        project.write(name, f"/* uneffect:effect {bound} */\ndeclare function rate(n: number): number;\n"
+                            f"export function f(n: number): number {{ {body} }}\n")
+    project.run("compare", "--old", "old.ts", "--new", "new.ts", "--fn", "f", "--ints", status=status)

@@ -1,4 +1,15 @@
 # What the built-ins of JavaScript, Node.js and browsers do. docs/effects.md gives the keys.
+
+# What the language calls by itself, and what a built-in may call on its arguments.
+- {names: <text>, implicit: toString valueOf Symbol.toPrimitive $elements}
+- {names: <key>, implicit: toString Symbol.toPrimitive}
+- {names: <iterate>, implicit: Symbol.iterator Symbol.asyncIterator}
+- {names: <step>, implicit: next return}
+- {names: <await>, implicit: then}
+- {names: <copy> <computed>, implicit: $getters}
+- {names: <any>, implicit: $maybe <text>}
+- {names: <body>, returns: Scalar, implicit: none}
+
 - {names: globalThis global window self, alias: ""}
 - {names: util.promisify, returns: first}
 - {names: perf_hooks.performance, alias: performance}
@@ -17,10 +28,19 @@
 - {names: timers.promises.*, effect: Timer, promise: true}
 - {names: process.env.*, read: Env<$name>, write: Env<$name>, value: Scalar}
 - {names: process.env process.stdout process.stderr, effect: Unknown}
-- {names: process.* navigator.* location.* sessionStorage.*, read: Unknown, effect: Unknown, returns: unknown}
+- {of: process navigator location history screen sessionStorage import.meta.env Deno Bun, names: "*", read: Unknown, effect: Unknown, returns: unknown}
+- {names: innerWidth innerHeight outerWidth outerHeight scrollX scrollY devicePixelRatio, read: Unknown, value: Scalar}
 - {names: fetch, effect: "Fetch<$method, $0> | Net<$0>", returns: Response, promise: true}
 - {of: "Response#", names: json text arrayBuffer blob, promise: true}
-- {of: net http https http2 tls dgram dns, names: "*", effect: Net<$0>, returns: unknown, callback: later}
+- {of: "Response#", names: ok status statusText url redirected, value: Scalar}
+- {names: "Response#headers", value: Headers}
+- {names: "AbortController#signal", value: data}
+- {names: Headers AbortController, returns: instance}
+- {of: "Headers# URLSearchParams#", names: get getAll has toString, returns: Scalar}
+- {of: "Headers# URLSearchParams#", names: set append delete sort, effect: Mutate<$this>}
+- {names: "URL#searchParams", value: URLSearchParams}
+- {of: net http https http2 tls dgram dns, names: "*", effect: Net<$0>, returns: Socket, callback: later}
+- {of: "Socket#", names: "on once end write close destroy setEncoding", effect: Net, shared: true, returns: receiver, callback: later}
 - {of: dns.promises, names: "*", effect: Net<$0>, promise: true}
 - {of: child_process, names: "*", effect: Run<$0>, returns: unknown, callback: later}
 - {of: child_process, names: execSync execFileSync spawnSync, effect: Run<$0>}
@@ -41,66 +61,112 @@
 - {names: fs.promises.open, effect: "Open<$0, $1>", returns: FileHandle, release: close, promise: true}
 - {names: fs.closeSync fs.close}
 - {names: "FileHandle#close", promise: true}
-- {names: fs.readSync fs.fstatSync, effect: FsRead}
-- {names: fs.writeSync, effect: FsWrite}
-- {of: "FileHandle#", names: read readFile stat, effect: FsRead, promise: true}
-- {of: "FileHandle#", names: write writeFile appendFile, effect: FsWrite, promise: true}
+- {names: fs.readSync fs.fstatSync, effect: FsRead, shared: true}
+- {names: fs.writeSync fs.fsyncSync, effect: FsWrite, shared: true}
+- {of: "Stats#", names: isFile isDirectory isSymbolicLink, returns: Scalar, guess: true}
+- {of: "FileHandle#", names: read readFile stat, effect: FsRead, shared: true, promise: true}
+- {of: "FileHandle#", names: write writeFile appendFile, effect: FsWrite, shared: true, promise: true}
 - {names: document.cookie, read: CookieRead, write: CookieWrite, value: Scalar}
 - {names: localStorage.getItem localStorage.key, effect: LocalStorageRead<$0>, returns: Scalar}
 - {names: localStorage.setItem localStorage.removeItem localStorage.clear, effect: LocalStorageWrite<$0>}
 - {names: localStorage.*, read: LocalStorageRead<$name>, write: LocalStorageWrite<$name>, value: Scalar}
-- {of: "document Element# HTMLElement#", names: "*", effect: Dom, read: Dom, write: Dom, value: Element, callback: later}
+- of: >-
+    document Document# Node# Element# SVGElement# HTMLElement# HTMLAnchorElement# HTMLButtonElement# HTMLCanvasElement#
+    HTMLDivElement# HTMLFormElement# HTMLImageElement# HTMLInputElement# HTMLSelectElement# HTMLSpanElement#
+    HTMLTextAreaElement#
+  names: "*"
+  effect: Dom
+  read: Dom
+  write: Dom
+  value: Element
+  callback: later
 
 - {names: Error, returns: instance}
 - {names: RangeError TypeError SyntaxError ReferenceError EvalError URIError AggregateError, returns: instance, base: Error}
-- {names: Error.captureStackTrace structuredClone Buffer.* Symbol.* Object.getOwnPropertyDescriptor}
+- {names: Error.captureStackTrace Buffer.* Symbol.*}
+- {names: structuredClone, implicit: $getters $members}
+- {of: Object Reflect, names: getOwnPropertyDescriptor getOwnPropertyDescriptors getPrototypeOf, returns: unknown, implicit: none}
 - {names: assert assert.*, effect: Throw<AssertionError>}
 - {names: AssertionError, base: Error}
 - names: >-
-    Math.* Number Number.* String String.* Boolean BigInt BigInt.* Symbol parseInt parseFloat isNaN isFinite encodeURI
-    decodeURI encodeURIComponent decodeURIComponent atob btoa Array.isArray ArrayBuffer.isView Object.is Object.hasOwn
-    Object.isFrozen Date.parse Date.UTC Reflect.has path.* util.format util.inspect Scalar#* String#* Number#* Date#*
+    Math.* Number.* String.* BigInt BigInt.* Symbol parseInt parseFloat isNaN isFinite encodeURI decodeURI
+    encodeURIComponent decodeURIComponent escape unescape atob btoa Date.parse Date.UTC path.* util.format util.inspect
+    Scalar#* String#* Number#* Date#* Buffer#toString
   returns: Scalar
-- {names: JSON.parse JSON.stringify, callback: now}
-- {names: Object.keys Object.getOwnPropertyNames Reflect.ownKeys Array, returns: Array}
-- {names: Object.values, returns: list}
-- {names: Object.entries, returns: Entries}
-- {names: Array.from, returns: list, callback: now, at: 1}
-- {names: Array.of, returns: Array, stores: all}
-- {names: Object.assign, effect: Mutate<$0>, stores: members, returns: first}
-- {names: Object.create Object.fromEntries Object.getPrototypeOf Reflect.get, returns: unknown}
-- {names: Object Object.freeze Object.seal, returns: first}
-- {of: Object Reflect, names: defineProperty defineProperties setPrototypeOf set deleteProperty, effect: Mutate<$0>, returns: first}
-- {names: Set WeakSet, returns: Set, stores: elements}
-- {names: Map WeakMap, returns: Map, stores: elements}
-- {names: RegExp Intl.* TextEncoder TextDecoder URL URLSearchParams ArrayBuffer, returns: instance}
-- {names: Uint8Array Uint16Array Uint32Array Int8Array Int16Array Int32Array Float32Array Float64Array, returns: Array}
-- {names: "RegExp#test RegExp#exec TextEncoder#encode TextDecoder#decode Intl.NumberFormat#* Intl.Collator#*"}
-- {names: "Function#bind", returns: receiver}
+- {names: String Number, returns: Scalar, implicit: <text>}
+- names: Boolean Array.isArray ArrayBuffer.isView Object.is Object.hasOwn Object.isFrozen Object.isSealed Object.isExtensible Reflect.has
+  returns: Scalar
+  implicit: none
+- {names: JSON.parse, callback: now}
+- {names: JSON.stringify, returns: Scalar, callback: now, implicit: toJSON $getters $members}
+- {names: Object.keys Object.getOwnPropertyNames Object.getOwnPropertySymbols Reflect.ownKeys, returns: Array, implicit: none}
+- {names: Object.values, returns: list, implicit: $getters}
+- {names: Object.entries, returns: Entries, implicit: $getters}
+- {names: Array.from, returns: mapped, callback: now, at: 1, implicit: <iterate>}
+- {names: Array Array.of, returns: Array, stores: all}
+- {names: Object.groupBy, returns: object, stores: unknown, callback: now, at: 1, implicit: <iterate>}
+- {names: Map.groupBy, returns: Map, stores: unknown, callback: now, at: 1, implicit: <iterate>}
+- {names: Object.assign, effect: Mutate<$0>, stores: members, returns: first, implicit: $maybe $getters $setters}
+- {names: Object.create, returns: object, stores: members, accessors: get set value}
+- {names: Object.fromEntries, returns: object, stores: unknown, implicit: <iterate>}
+- {names: Reflect.get, returns: unknown, implicit: $maybe $getters}
+- {names: Object Object.freeze Object.seal Object.preventExtensions, returns: first, implicit: none}
+- {of: Object Reflect, names: defineProperty defineProperties, effect: Mutate<$0>, returns: first, accessors: get set value, implicit: none}
+- {of: Object Reflect, names: setPrototypeOf, effect: Mutate<$0>, returns: first, stores: members}
+- {of: Reflect, names: set deleteProperty, effect: Mutate<$0>, implicit: $maybe $setters}
+- {names: Reflect.apply, returns: produced, callback: now, at: 0}
+- {names: Proxy, returns: first, stores: traps}
+- {names: Proxy.revocable, returns: unknown, stores: traps, effect: Unknown}
+- {names: Set WeakSet, returns: Set, stores: elements, implicit: <iterate>}
+- {names: Map WeakMap, returns: Map, stores: elements, implicit: <iterate>}
+- {names: WeakRef, returns: instance, stores: all}
+- {names: RegExp Intl.* TextEncoder TextDecoder URL URLSearchParams ArrayBuffer DataView, returns: instance}
+- names: >-
+    Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array Int16Array Int32Array Float32Array Float64Array
+    BigInt64Array BigUint64Array
+  returns: Array
+- of: "DataView#"
+  names: getInt8 getInt16 getInt32 getUint8 getUint16 getUint32 getFloat32 getFloat64 getBigInt64 getBigUint64
+  returns: Scalar
+- of: "DataView#"
+  names: setInt8 setInt16 setInt32 setUint8 setUint16 setUint32 setFloat32 setFloat64 setBigInt64 setBigUint64
+  effect: Mutate<$this>
+- {names: "RegExp#test", returns: Scalar}
+- {names: "RegExp#exec TextEncoder#encode TextDecoder#decode"}
+- {of: "Intl.NumberFormat# Intl.Collator# Intl.PluralRules# Intl.ListFormat# Intl.RelativeTimeFormat#", names: "*"}
+- {names: "Intl.DateTimeFormat#format", effect: Clock, bare: true, returns: Scalar}
+- {names: "Function#bind", returns: receiver, implicit: none}
 - {names: Promise, returns: Promise, callback: executor, at: 0}
-- {names: Promise.resolve Promise.reject, returns: first, promise: true}
-- {of: Promise, names: all allSettled race any, returns: unknown, promise: true}
+- {names: Promise.resolve Promise.reject, returns: first, promise: true, implicit: <await>}
+- {of: Promise, names: all allSettled, returns: Array, stores: unknown, promise: true, implicit: <iterate> <await> $elements}
+- {of: Promise, names: race any, returns: unknown, promise: true, implicit: <iterate> <await> $elements}
 - {of: "Promise#", names: then catch finally, returns: produced, promise: true, callback: promise, at: 0}
-- {of: "Object#", names: toString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable, returns: Scalar, guess: true}
+- {of: "Object#", names: toString toLocaleString valueOf hasOwnProperty isPrototypeOf propertyIsEnumerable, returns: Scalar, guess: true}
 - {of: "Array# Map# Set#", names: length size, value: Scalar}
 - {of: "Array#", names: push unshift, effect: Mutate<$this>, stores: all, returns: Scalar, guess: true}
 - {of: "Array#", names: pop shift, effect: Mutate<$this>, returns: element, guess: true}
 - {of: "Array#", names: splice, effect: Mutate<$this>, stores: all, returns: copy, guess: true}
+- {names: "Array#set", effect: Mutate<$this>, stores: elements}
 - {of: "Array#", names: reverse copyWithin fill, effect: Mutate<$this>, stores: all, returns: receiver, guess: true}
 - {of: "Array#", names: sort, effect: Mutate<$this>, returns: receiver, callback: now, at: 0, guess: true}
 - {of: "Array#", names: slice subarray toReversed toSpliced, returns: copy, guess: true}
+- {names: "Array#with", returns: copy, stores: elements}
+- {names: "Array#next", returns: object, stores: unknown, effect: Mutate<$this>}
 - {of: "Array#", names: concat, returns: copy, stores: elements, guess: true}
-- {of: "Array#", names: flat flatMap, returns: unknown, callback: now, guess: true}
+- {of: "Array#", names: flat flatMap, returns: Array, stores: unknown, callback: now, guess: true}
 - {of: "Array#", names: filter toSorted, returns: copy, callback: now, at: 0, guess: true}
 - {of: "Array#", names: map, returns: mapped, callback: now, at: 0, guess: true}
 - {of: "Array#", names: find findLast, returns: element, callback: now, at: 0}
 - {of: "Array# Map# Set#", names: forEach some every findIndex findLastIndex, returns: Scalar, callback: now, at: 0, guess: true}
-- {of: "Array#", names: reduce reduceRight, returns: folded, callback: fold, at: 0, guess: true}
-- {of: "Array#", names: indexOf lastIndexOf includes join, returns: Scalar, guess: true}
-- {of: "Array# Map#", names: at get, returns: element}
+- {of: "Array#", names: reduce reduceRight, returns: folded, callback: fold, at: 0, implicit: none, guess: true}
+- {of: "Array#", names: indexOf lastIndexOf includes, returns: Scalar, implicit: none, guess: true}
+- {of: "Array#", names: join toString, returns: Scalar, implicit: <text>, guess: true}
+- {of: "Array# Map# WeakRef#", names: at get deref, returns: element, implicit: none}
 - {of: "Array# Map# Set#", names: values keys, returns: list}
 - {of: "Array# Map# Set#", names: entries, returns: Entries}
-- {of: "Map# Set# WeakMap# WeakSet#", names: has, returns: Scalar}
+- {of: "Map# Set# WeakMap# WeakSet#", names: has, returns: Scalar, implicit: none}
+- {of: "Set#", names: union intersection difference symmetricDifference, returns: copy, stores: elements}
+- {of: "Set#", names: isSubsetOf isSupersetOf isDisjointFrom, returns: Scalar}
 - {of: "Map# Set# WeakMap# WeakSet#", names: set add delete clear, effect: Mutate<$this>, stores: last, returns: receiver}
 - of: "Scalar#"
   names: >-
@@ -109,7 +175,7 @@
   returns: Scalar
   guess: true
 - {of: "Scalar#", names: replace replaceAll, returns: Scalar, callback: now, guess: true}
-- {of: "Scalar#", names: match matchAll, guess: true}
+- {of: "Scalar#", names: match matchAll search, guess: true}
 - {of: "Scalar#", names: split, returns: list, guess: true}
 - of: "Date#"
   names: >-

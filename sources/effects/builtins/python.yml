@@ -1,5 +1,36 @@
 # What Python's built-ins and standard library do. docs/effects.md gives the keys.
-- {names: print pprint.pprint sys.stdout.write sys.stderr.write warnings.warn logging.* input raw_input Logger#*, effect: Console}
+
+# What the language calls by itself, and what a built-in may call on its arguments.
+- {names: <text>, implicit: __str__ __repr__ __format__ __unicode__ $elements}
+- {names: <key>, implicit: $maybe __hash__ __eq__}
+- {names: <equal>, implicit: __eq__ __ne__ __cmp__ $elements}
+- {names: <order>, implicit: __lt__ __le__ __gt__ __ge__ __cmp__ $elements}
+- {names: <truth>, implicit: __bool__ __nonzero__ __len__}
+- {names: <has>, implicit: __contains__ $maybe <iterate> <equal>}
+- {names: <iterate>, implicit: __iter__ __aiter__ $maybe __getitem__}
+- {names: <step>, implicit: __next__ __anext__ next}
+- {names: <await>, implicit: __await__}
+- {names: <index>, implicit: __getitem__ __missing__}
+- {names: <store>, implicit: __setitem__ __delitem__}
+- {names: <read>, implicit: __getattribute__}
+- {names: <missing>, implicit: __getattr__}
+- {names: <write>, implicit: __setattr__ __delattr__}
+- names: <any>
+  implicit: >-
+    $maybe <text> <order> <truth> <iterate> <key> __int__ __float__ __index__ __abs__ __round__ __floor__ __ceil__
+    __trunc__ __add__ __radd__ __pow__ __divmod__ __bytes__ __fspath__ __copy__ __deepcopy__ __reversed__
+- {names: <describe>, returns: first, accessors: __get__ __set__, implicit: none}
+- {names: <body>, returns: Scalar, implicit: none}
+- {names: <same>, returns: first, implicit: none}
+- {names: functools.wraps, returns: <same>, implicit: none}
+- names: >-
+    functools.lru_cache functools.cache functools.total_ordering contextlib.contextmanager contextlib.asynccontextmanager
+    abc.abstractmethod dataclasses.dataclass typing.overload typing.final enum.unique staticmethod classmethod
+  returns: decorator
+  implicit: none
+
+- {names: print, effect: Console, implicit: <text>}
+- {names: pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.flush sys.stderr.flush warnings.warn traceback.print_exc calendar.prmonth calendar.prcal logging.* input raw_input Logger#*, effect: Console}
 - {names: logging.getLogger, returns: Logger}
 - {names: random.* secrets.* uuid.uuid1 uuid.uuid4 os.urandom, effect: Random}
 - {names: random.shuffle, effect: Random | Mutate<$0>}
@@ -11,8 +42,20 @@
 - {names: os.getenv os.environ.get os.environ.pop os.environ.setdefault os.putenv, effect: Env<$0>, returns: Scalar}
 - {names: os.environ.*, read: Env<$name>, write: Env<$name>, effect: Env, value: Scalar}
 - {names: os.environ, effect: Unknown}
-- {names: open io.open codecs.open, effect: "Open<$0:file, $1:mode>", returns: File, release: close}
-- {of: "File#", names: read readline readlines write writelines flush close}
+- {names: sys.argv sys.stdin sys.path sys.modules sys.platform, read: Unknown, effect: Unknown}
+- {of: sys.stdin sys.stdin.buffer, names: read readline readlines, effect: Console, returns: Scalar}
+- {names: sys.exit, effect: Throw<SystemExit>}
+- {names: open io.open codecs.open, effect: "Open<$0:file, $1:mode>", returns: File, release: close __exit__}
+- {of: "File#", names: read readline readlines, effect: FsRead, shared: true}
+- {of: "File#", names: write writelines flush truncate, effect: FsWrite, shared: true}
+- {of: "File# StringIO#", names: close seek tell __exit__}
+- {of: "File# StringIO#", names: __enter__, returns: receiver}
+- {of: "Array#", names: __enter__ __aenter__, returns: element}
+- {of: "Array#", names: __exit__ __aexit__}
+- {names: io.StringIO io.BytesIO, returns: StringIO}
+- {of: "StringIO#", names: write writelines read readline readlines, effect: Mutate<$this>, returns: Scalar}
+- {names: "StringIO#getvalue", returns: Scalar}
+- {names: json.load csv.reader csv.DictReader, effect: FsRead, shared: true, callback: now}
 - {of: os, names: listdir scandir stat walk access path.exists path.isfile path.isdir path.getsize, effect: FsRead<$0>}
 - {names: os.remove os.unlink os.mkdir os.makedirs os.rmdir shutil.rmtree, effect: FsWrite<$0>}
 - {names: os.rename os.replace shutil.move, effect: FsWrite<$0> | FsWrite<$1>}
@@ -24,48 +67,69 @@
 - {names: urllib.request.urlopen urllib2.urlopen requests.* http.client.* socket.*, effect: Net<$0>, returns: unknown}
 - {names: platform.* socket.gethostname os.cpu_count os.getpid os.getcwd, effect: Sys<$name>}
 
-- {names: BaseException Exception, returns: instance}
+- {names: BaseException Exception SystemExit KeyboardInterrupt, returns: instance, implicit: none}
 - {names: KeyError IndexError, returns: instance, base: LookupError}
+- {names: FileNotFoundError FileExistsError PermissionError TimeoutError ConnectionError, returns: instance, base: OSError}
+- {names: UnicodeError json.JSONDecodeError, returns: instance, base: ValueError}
 - {names: ZeroDivisionError OverflowError, returns: instance, base: ArithmeticError}
 - names: >-
     ValueError TypeError LookupError ArithmeticError RuntimeError AssertionError AttributeError NotImplementedError
-    OSError IOError StopIteration
+    OSError IOError StopIteration EOFError ImportError NameError SyntaxError
   returns: instance
+  implicit: none
   base: Exception
 - names: >-
-    len str repr int float bool bytes abs round pow divmod ord chr hex bin format isinstance issubclass hasattr callable
-    type sum any all object unicode long math.* string.* os.path.join os.path.basename os.path.dirname os.path.splitext
-    json.dumps base64.* hashlib.* unicodedata.* textwrap.* calendar.* decimal.* fractions.* datetime.* operator.*
-    functools.lru_cache functools.wraps Scalar#*
+    int float bool bytes complex abs round pow divmod ord chr hex oct bin hash sum any all long math.* string.*
+    os.path.join os.path.basename os.path.dirname os.path.splitext os.path.normpath os.path.normcase os.path.isabs
+    json.dumps base64.* binascii.* struct.pack struct.calcsize hashlib.* unicodedata.* textwrap.* calendar.* decimal.*
+    fractions.* statistics.* datetime.* urllib.parse.* html.escape html.unescape shlex.quote int.from_bytes
+    bytes.fromhex bytes.maketrans str.* re.* operator.add operator.sub operator.mul operator.lt operator.le operator.gt operator.ge os.fspath operator.eq
+    operator.index operator.itemgetter Scalar#*
   returns: Scalar
-- {names: json.loads copy.deepcopy range xrange bisect.bisect_left bisect.bisect_right}
-- {names: enumerate zip getattr itertools.*, returns: unknown, callback: now}
-- {names: re.*, returns: Scalar, callback: now}
-- {names: list tuple reversed iter collections.deque, returns: list}
-- {names: sorted, returns: list, callback: now, at: key}
-- {names: filter, returns: list, callback: now, at: 0}
-- {names: map, returns: mapped, callback: now, at: 0}
-- {names: min max next, returns: element, callback: now, at: key}
-- {names: set frozenset, returns: Set, stores: elements}
-- {names: dict collections.OrderedDict collections.Counter, returns: Dict, stores: elements}
-- {names: collections.defaultdict, returns: unknown}
-- {names: setattr heapq.heappush heapq.heappop heapq.heapify bisect.insort, effect: Mutate<$0>}
+  callback: now
+- {names: len, returns: Scalar, implicit: __len__}
+- {names: str repr ascii format unicode, returns: Scalar, implicit: <text>}
+- {names: isinstance issubclass callable id object, returns: Scalar, implicit: none}
+- {names: hasattr, returns: Scalar, implicit: $maybe $getters <read> <missing>}
+- {names: getattr, returns: unknown, implicit: $maybe $getters <read> <missing>}
+- {names: typing.cast typing.TypeVar type vars, returns: unknown, implicit: none}
+- {names: json.loads copy.deepcopy range xrange bisect.bisect_left bisect.bisect_right struct.unpack, callback: now}
+- {names: bytearray re.findall re.split, returns: Array}
+- {names: enumerate zip itertools.*, returns: Array, stores: unknown, callback: now, implicit: <iterate>}
+- {names: functools.reduce, returns: unknown, callback: now, at: 0}
+- {names: list tuple reversed iter collections.deque, returns: list, implicit: <iterate> __reversed__}
+- {names: sorted heapq.nsmallest heapq.nlargest, returns: list, callback: now, at: key, implicit: <iterate> $maybe <order>}
+- {names: filter, returns: list, callback: now, at: 0, implicit: <iterate>}
+- {names: map, returns: mapped, callback: now, at: 0, implicit: <iterate>}
+- {names: min max, returns: element, callback: now, at: key, implicit: <iterate> $maybe <order>}
+- {names: next, returns: element, implicit: <step>}
+- {names: set frozenset, returns: Set, stores: elements, implicit: <iterate> <key> $elements}
+- {names: dict dict.fromkeys collections.OrderedDict collections.Counter, returns: Dict, stores: elements, implicit: <iterate>}
+- {names: collections.defaultdict, returns: Dict, callback: now, at: 0, stores: produced}
+- {names: setattr delattr, effect: Mutate<$0>, implicit: $maybe $setters <write>}
+- {names: heapq.heappush heapq.heappop heapq.heapify heapq.heapreplace bisect.insort, effect: Mutate<$0>, returns: element}
 - {of: "Array#", names: append appendleft, effect: Mutate<$this>, stores: last, guess: true}
 - {of: "Array#", names: extend, effect: Mutate<$this>, stores: elements, guess: true}
-- {of: "Array#", names: sort reverse, effect: Mutate<$this>, callback: now, at: key, guess: true}
+- {of: "Array#", names: sort reverse, effect: Mutate<$this>, callback: now, at: key, implicit: $maybe <order>, guess: true}
 - {of: "Array# Dict# Set#", names: pop popleft popitem, effect: Mutate<$this>, returns: element, guess: true}
-- {of: "Array# Dict# Set#", names: insert add remove discard clear, effect: Mutate<$this>, stores: last}
-- {of: "Dict# Set#", names: update, effect: Mutate<$this>, stores: elements}
+- {of: "Array# Dict# Set# any#", names: insert clear, effect: Mutate<$this>, stores: last}
+- {of: "Array# Set# any#", names: add remove discard, effect: Mutate<$this>, stores: last, implicit: <key> $elements}
+- {of: "Set#", names: union intersection difference symmetric_difference, returns: copy, stores: elements}
+- {of: "Set#", names: issubset issuperset isdisjoint, returns: Scalar, guess: true}
+- {names: "Dict#most_common", returns: Array, guess: true}
+- {of: "Dict# Set# any#", names: update, effect: Mutate<$this>, stores: elements}
 - {of: "Dict#", names: setdefault, effect: Mutate<$this>, stores: last, returns: element, guess: true}
-- {of: "Array# Dict# Set#", names: copy, returns: copy}
-- {of: "Array#", names: index count, returns: Scalar}
-- {of: "Dict#", names: get, returns: element}
+- {of: "Array# Dict# Set# any#", names: copy, returns: copy}
+- {of: "Array#", names: index count, returns: Scalar, implicit: $maybe <equal>, guess: true}
+- {of: "Dict#", names: get, returns: element, implicit: <key>}
 - {of: "Dict#", names: values keys, returns: list, guess: true}
 - {of: "Dict#", names: items iteritems, returns: Entries, guess: true}
 - of: "Scalar#"
   names: >-
     strip lstrip rstrip lower upper title capitalize startswith endswith replace format encode decode zfill ljust rjust
-    isdigit isalpha isspace isalnum join isoformat strftime weekday quantize
+    isdigit isalpha isspace isalnum join isoformat strftime weekday quantize isupper islower isascii isidentifier
+    isdecimal isnumeric casefold swapcase center expandtabs translate rfind rindex removeprefix removesuffix bit_length
+    to_bytes as_integer_ratio is_integer total_seconds hexdigest groups groupdict
   returns: Scalar
   guess: true
-- {of: "Scalar#", names: split rsplit splitlines partition, returns: Array, guess: true}
+- {of: "Scalar#", names: split rsplit splitlines partition rpartition, returns: Array, guess: true}

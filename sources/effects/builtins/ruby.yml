@@ -1,5 +1,18 @@
 # What Ruby's core and standard library do. docs/effects.md gives the keys.
-- {names: puts print p pp warn printf $stdout.* $stderr.* STDOUT.* STDERR.*, effect: Console}
+
+# What the language calls by itself, and what a built-in may call on its receiver and arguments.
+- {names: <text>, implicit: to_s $maybe inspect $elements}
+- {names: <key>, implicit: "$maybe hash eql?"}
+- {names: <equal>, implicit: == $maybe <=> $elements}
+- {names: <iterate>, implicit: each}
+- {names: <index>, implicit: "[]"}
+- {names: <store>, implicit: "[]="}
+- {names: <missing>, implicit: method_missing}
+- {names: <write>, implicit: $maybe method_missing}
+- {names: <receiver>, implicit: $maybe each method_missing}
+- {names: <any>, implicit: $maybe <text> <key> <equal> === + coerce to_str to_int to_ary to_hash to_path to_json}
+
+- {names: puts print p pp warn printf $>.* $stdout.* $stderr.* STDOUT.* STDERR.*, effect: Console}
 - {names: rand Random.rand SecureRandom.*, effect: Random, returns: Scalar}
 - {of: "Array#", names: sample shuffle, effect: Random, returns: unknown, guess: true}
 - {names: Time.now Date.today DateTime.now Process.clock_gettime, effect: Clock, returns: Scalar}
@@ -10,44 +23,70 @@
 - {of: File IO Dir, names: "read readlines foreach binread exist? file? directory? size glob entries", effect: FsRead<$0>}
 - {names: File.write File.binwrite IO.write File.delete File.unlink Dir.mkdir FileUtils.*, effect: FsWrite<$0>}
 - {names: File File.open, effect: "Open<$0, $1>", returns: File, release: close}
-- {of: "File#", names: read gets readlines each_line write puts close}
+- {of: "File#", names: "read gets readlines each_line eof?", effect: FsRead, shared: true}
+- {of: "File#", names: write puts print << flush, effect: FsWrite, shared: true}
+- {names: "File#close"}
+- {of: "Scalar# Object#", names: send __send__ public_send instance_eval instance_exec method then display, effect: Unknown, returns: unknown}
+- {names: ARGV.* ARGF.* STDIN.* $stdin.*, read: Unknown, effect: Unknown, returns: unknown}
 - {names: system exec spawn IO.popen Open3.*, effect: Run<$0>, returns: unknown}
 - {names: Net.HTTP Net.HTTP.* URI.open TCPSocket TCPSocket.*, effect: Net<$0>, returns: unknown}
 - {names: Socket.gethostname Process.pid Dir.pwd, effect: Sys<$name>}
 
 - {names: Exception StandardError, returns: instance}
-- {names: ArgumentError TypeError RuntimeError RangeError IndexError ZeroDivisionError IOError, returns: instance, base: StandardError}
+- {names: ArgumentError TypeError RuntimeError RangeError IndexError ZeroDivisionError IOError NameError NotImplementedError FrozenError, returns: instance, base: StandardError}
 - {names: KeyError, returns: instance, base: IndexError}
 - names: >-
     Integer Float String Rational BigDecimal format sprintf loop block_given? private public protected module_function
-    private_constant Math.* Date Date.parse Time.utc Time.at URI File.join File.basename File.dirname JSON.generate
+    private_constant private_class_method deprecate_constant __method__ __FILE__ __LINE__ __dir__ Regexp Regexp.* Range
+    Complex Time.gm Time.local Time.mktime caller File.extname CGI.escape CGI.escapeHTML JSON.pretty_generate Math.* Date Date.parse Time.utc Time.at URI File.join File.basename File.dirname JSON.generate
     Digest.* Base64.* Scalar#*
   returns: Scalar
 - {names: JSON.parse}
+- {of: "Scalar# Object#", names: class, returns: unknown, implicit: none}
+- {names: $1 $2 $3 $4 $5 $6 $7 $8 $9 $~ $& $` $' RUBY_VERSION, value: Scalar}
+- {names: exit abort, effect: Throw<SystemExit>}
+
 - {names: Array Hash Set, returns: any, stores: all}
 - of: "Object#"
   names: >-
-    nil? is_a? kind_of? respond_to? frozen? to_s to_i to_f to_sym inspect class hash eql? size length empty? include? key?
-    any? all? none? count sum join index strip upcase downcase start_with? end_with? sub gsub match? tr ljust rjust abs
-    round floor ceil zero? positive? negative? even? odd? between? clamp times upto each_char strftime
+    to_s to_i to_f to_r to_sym to_str inspect size length empty? strip lstrip rstrip chomp chop upcase downcase capitalize
+    swapcase start_with? end_with? sub gsub match match? tr squeeze ljust rjust center delete_prefix delete_suffix ord
+    chr hex oct b bytesize encoding encode force_encoding valid_encoding? ascii_only? casecmp casecmp? succ pred abs round
+    floor ceil truncate divmod fdiv pow gcd lcm zero? nonzero? positive? negative? even? odd? nan? finite? integer? times
+    upto downto step each_char each_byte each_line strftime iso8601 year mon month day hour sec wday yday utc_offset usec unpack1 pack
   returns: Scalar
   guess: true
-- {of: "Object#", names: split chars lines scan keys, returns: Array, guess: true}
-- {of: "Object#", names: each each_with_index each_value each_pair freeze tap, returns: receiver, guess: true}
 - of: "Object#"
-  names: dup to_a to_h select reject filter sort sort_by reverse uniq compact values take drop merge
-  returns: copy
+  names: nil? is_a? kind_of? instance_of? respond_to? frozen? equal? object_id
+  returns: Scalar
+  implicit: none
   guess: true
-- {of: "Object#", names: map collect filter_map, returns: mapped, guess: true}
-- {of: "Object#", names: flat_map flatten group_by zip partition each_slice, returns: unknown, guess: true}
-- {of: "Object#", names: first last fetch dig detect min max min_by max_by, returns: element, guess: true}
-- {of: "Object#", names: reduce inject, returns: folded, callback: fold, guess: true}
 - of: "Object#"
-  names: << push unshift concat clear sort! sort_by! map! select! reject! merge! uniq! reverse! gsub! sub! strip!
+  names: hash eql? include? member? cover? key? has_key? value? any? all? none? one? count sum join index rindex find_index between? clamp
+  returns: Scalar
+  implicit: $maybe each <any>
+  guess: true
+- {of: "Object#", names: split chars bytes codepoints digits lines scan unpack keys, returns: Array, guess: true}
+- {of: "Object#", names: each each_with_index each_index each_key each_value each_pair reverse_each freeze tap itself, returns: receiver, guess: true}
+- of: "Object#"
+  names: >-
+    dup clone to_a to_h to_set select reject filter grep sort sort_by reverse rotate uniq compact values values_at take drop
+    take_while drop_while merge slice except
+  returns: copy
+  implicit: $maybe each initialize_copy method_missing <key> <equal>
+  guess: true
+- {of: "Object#", names: map collect filter_map transform_values, returns: mapped, guess: true}
+- {of: "Object#", names: flat_map flatten group_by zip partition each_slice each_cons tally invert transform_keys, returns: any, stores: unknown, guess: true}
+- {of: "Object#", names: first last fetch dig detect min max min_by max_by, returns: element, implicit: $maybe each <equal>, guess: true}
+- {of: "Object#", names: reduce inject, returns: folded, callback: fold, implicit: $maybe each + (*), guess: true}
+- of: "Object#"
+  names: >-
+    << push unshift concat clear sort! sort_by! map! collect! select! filter! reject! delete_if keep_if merge! uniq!
+    compact! flatten! reverse! gsub! sub! tr! strip! chomp! chop! squeeze! upcase! downcase!
   effect: Mutate<$this>
   stores: last
   returns: receiver
   guess: true
-- {of: "Object#", names: pop shift delete_at, effect: Mutate<$this>, returns: element, guess: true}
-- {of: "Array# Hash#", names: delete insert store, effect: Mutate<$this>, stores: last, returns: element}
-- {of: "Array# Hash#", names: find, returns: element}
+- {of: "Object#", names: pop shift delete_at slice!, effect: Mutate<$this>, returns: element, guess: true}
+- {of: "Array# Hash# any#", names: delete insert store append prepend replace update add, effect: Mutate<$this>, stores: last, returns: element}
+- {of: "Array# Hash# any#", names: find, returns: element}

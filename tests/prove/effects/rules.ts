@@ -85,3 +85,14 @@ export async function violatedUrl() { await fetch("https://a.example/x/y"); }
   const fd = fs.openSync("a", "r");
   try { if (early) return; } finally { fs.closeSync(fd); }
 }
+/* uneffect:effect FsRead */ export function violatedLeakInLoop(names: string[]) {
+  for (const name of names) { const fd = fs.openSync(name, "r"); if (name === "") continue; fs.closeSync(fd); }
+}
+/* uneffect:effect FsRead */ export function violatedLeakInCase(kind: number) {
+  const fd = fs.openSync("a", "r");
+  switch (kind) { case 1: fs.closeSync(fd); break; default: break; }
+}
+/* uneffect:effect FsRead */ export function violatedFloatingEach(names: string[]) { names.forEach((n) => readFile(n)); }
+/* uneffect:effect none */ export function violatedEnvKey() { return "CI" in process.env; }
+namespace Dice { export const roll = () => Math.random(); }
+/* uneffect:effect none */ export function violatedNamespace() { return Dice.roll(); }
