@@ -20,8 +20,6 @@ std::string_view line_start(std::array<char, 32>& buffer, uint64_t id) {
   return {buffer.data(), end + 1};
 }
 
-std::string readable(std::string_view bytes) { return from_code_points(code_points(bytes)); }
-
 }  // namespace
 
 std::string Failure::text() const {

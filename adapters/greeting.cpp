@@ -2,6 +2,7 @@
 
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
+#include "bundles/text.hpp"
 
 namespace understudy {
 namespace {
@@ -22,7 +23,7 @@ std::vector<std::string> texts_in(const Value& value) {
 }  // namespace
 
 std::string language_name(std::string name) {
-  for (char& c : name) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  name = lower_case(name);
   if (name == "python") return "python3";
   if (name == "node" || name == "js" || name == "typescript" || name == "ts") return "javascript";
   return name == "c++" ? "cpp" : name;

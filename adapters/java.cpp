@@ -24,7 +24,6 @@ constexpr std::array kJvmFlags = {"-XX:+IgnoreUnrecognizedVMOptions", "-XX:Tiere
                                   "-Xshare:auto"};
 
 constexpr std::array kTypeKeywords = {"class", "interface", "enum", "record"};
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 void add_once(Words& words, const std::string& word) {
   if (std::ranges::find(words, word) == words.end()) words.push_back(word);
@@ -113,9 +112,8 @@ struct Layout {
   }
 
   void add_source(const fs::path& file) {
-    std::string text = read_file(file);
-    const bool marked = text.starts_with(kByteOrderMark);
-    if (marked) text.erase(0, kByteOrderMark.size());
+    const std::string saved = read_file(file), text(without_byte_order_mark(saved));
+    const bool marked = text.size() != saved.size();
     const auto [package, types, public_type] = declared_in(text);
     add_once(source_roots, package_root(file, package));
     for (const std::string& type : types) set(classes, full_name(package, type), file.string());

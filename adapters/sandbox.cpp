@@ -86,9 +86,7 @@ class Attempt {
         folder == AT_FDCWD ? fmt::format("/proc/{}/cwd", pid_) : fmt::format("/proc/{}/fd/{}", pid_, folder),
         unresolved);
     const fs::path path = fs::weakly_canonical(given.empty() ? start : start / given, unresolved);
-    const auto holds_it = [&](const fs::path& place) {
-      return std::mismatch(place.begin(), place.end(), path.begin(), path.end()).first == place.end();
-    };
+    const auto holds_it = [&](const fs::path& place) { return lies_within(path, place); };
     if (std::ranges::any_of(writable_, holds_it) || (makes_folder && fs::exists(path, unresolved))) return kAllowed;
     for (const char* habit : {"__pycache__", "hsperfdata_", "/dev/tty", "/coredump_filter"}) {
       if (path.native().find(habit) != std::string::npos) return kQuietlyRefused;

@@ -8,6 +8,7 @@
 
 #include "bundles/cleanup.hpp"
 #include "bundles/error.hpp"
+#include "bundles/text.hpp"
 
 namespace understudy {
 namespace {
@@ -77,6 +78,10 @@ std::string shown(const fs::path& path) {
   return relative.empty() || *relative.begin() == ".." ? path.string() : relative.string();
 }
 
+bool lies_within(const fs::path& path, const fs::path& folder) {
+  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
 std::string read_file(const fs::path& path) {
   const Descriptor file = open_to_read(path);
   std::string content;
@@ -140,7 +145,7 @@ bool LineReader::next_block(std::string& block) {
   const size_t end = block.rfind('\n') + 1;
   rest_.assign(block, end);
   block.resize(end);
-  if (first_line_ == 1 && block.starts_with("\xEF\xBB\xBF")) block.erase(0, 3);
+  if (first_line_ == 1) block = std::string(without_byte_order_mark(block));
   drop_carriage_returns(block);
   for (std::string_view lines = block; !lines.empty(); take_line(lines)) ++next_line_;
   return true;

@@ -34,6 +34,9 @@ class Descriptor {
 // As messages name it: relative to the working directory if it lies below.
 std::string shown(const fs::path& path);
 
+// By their names alone. A folder lies within itself.
+bool lies_within(const fs::path& path, const fs::path& folder);
+
 std::string read_file(const fs::path& path);
 // Makes the folders that lead to it.
 void write_file(const fs::path& path, std::string_view content);

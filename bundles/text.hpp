@@ -20,6 +20,7 @@ bool is_utf8(std::string_view bytes);
 // Stray bytes become U+FFFD.
 std::u32string code_points(std::string_view text);
 std::string from_code_points(std::u32string_view points);
+inline std::string readable(std::string_view bytes) { return from_code_points(code_points(bytes)); }
 std::u16string to_utf16(std::string_view text);
 std::string from_utf16(std::u16string_view units);
 
@@ -31,6 +32,9 @@ std::string abridged(std::string_view text, size_t limit);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
+// Of ASCII letters only.
+std::string lower_case(std::string_view text);
+std::string_view without_byte_order_mark(std::string_view text);
 
 // "1 call", "5,000 calls".
 std::string counted(uint64_t count, std::string_view noun);

@@ -20,11 +20,6 @@ constexpr size_t kMaxDepth = 400;
 // Aliases may make a document this much larger than its text.
 constexpr size_t kAliasAllowance = 1'000'000;
 
-std::string lower_case(std::string text) {
-  for (char& c : text) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  return text;
-}
-
 std::optional<bool> as_boolean(const std::string& text) {
   const std::string word = lower_case(text);
   if (word == "true" || word == "yes" || word == "on") return true;

@@ -1,5 +1,7 @@
 #include "reports/report.hpp"
 
+#include <algorithm>
+
 namespace understudy {
 
 std::string_view verdict_name(Verdict verdict) {
@@ -16,6 +18,12 @@ Verdict Check::verdict() const {
   if (!differences.empty()) return Verdict::DifferenceFound;
   if (skipped) return Verdict::Skipped;
   return reason || cases == 0 ? Verdict::Inconclusive : Verdict::NoDifferenceFound;
+}
+
+void Check::exclude(std::string_view why, uint64_t count) {
+  auto same = std::ranges::find_if(excluded, [&](const Exclusion& other) { return other.reason >= why; });
+  if (same == excluded.end() || same->reason != why) same = excluded.insert(same, {std::string(why), 0});
+  same->count += count;
 }
 
 bool ReplayShare::suffices() const {

@@ -71,6 +71,8 @@ struct Check {
   std::string graph;  // in Graphviz's language, for the HTML report to draw; may be empty
 
   Verdict verdict() const;
+  // Adds to the count of this reason, and keeps the reasons sorted.
+  void exclude(std::string_view why, uint64_t count);
 };
 
 struct WaiverUse {

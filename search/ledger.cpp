@@ -79,13 +79,7 @@ Ledger::Ledger(const Translator& translator, WaiverBook& waivers, const std::str
 
 void Ledger::exclude(const Route& route, std::string_view reason, uint64_t count) {
   const std::lock_guard lock(mutex_);
-  std::vector<Exclusion>& excluded = pages_[route.index].check.excluded;
-  const auto same = std::ranges::find(excluded, reason, &Exclusion::reason);
-  if (same == excluded.end()) {
-    excluded.push_back({std::string(reason), count});
-  } else {
-    same->count += count;
-  }
+  pages_[route.index].check.exclude(reason, count);
 }
 
 void Ledger::doubt(const Route& route, std::string reason) {
@@ -208,7 +202,6 @@ std::vector<Check> Ledger::checks() {
       (difference.waiver.empty() ? check.differences : check.waived).push_back(std::move(difference));
     }
     std::ranges::stable_sort(check.differences, std::greater(), &Difference::count);
-    std::ranges::sort(check.excluded, {}, &Exclusion::reason);
     checks.push_back(std::move(check));
   }
   return checks;

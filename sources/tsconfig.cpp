@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bundles/error.hpp"
+#include "bundles/text.hpp"
 #include "sources/grammar.hpp"
 #include "sources/lexicon.hpp"
 
@@ -40,8 +41,7 @@ fs::path extended(const fs::path& folder, const std::string& name) {
 
 void read_into(Tsconfig& config, const fs::path& path, int depth) {
   if (depth > kMostExtends) fail("{}: `extends` goes round in a circle", shown(path));
-  std::string text = read_file(path);
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  const std::string text(without_byte_order_mark(read_file(path)));
   // With its comments and trailing commas, it is a JavaScript expression.
   const SourceFile source(*grammar_of("tsconfig.js"), "(" + text + "\n)");
   const Node top = source.root().child(0).child(0).child(0);

@@ -39,11 +39,7 @@ std::vector<Difference> merged(std::vector<Difference> all) {
 
 void absorb(Check& whole, Check part) {
   whole.cases += part.cases;
-  for (const auto& [reason, count] : part.excluded) {
-    const auto same = std::ranges::find(whole.excluded, reason, &Exclusion::reason);
-    same == whole.excluded.end() ? whole.excluded.push_back({reason, count}) : void(same->count += count);
-  }
-  std::ranges::sort(whole.excluded, {}, &Exclusion::reason);
+  for (const auto& [reason, count] : part.excluded) whole.exclude(reason, count);
   if (!is_left_to_other_shards(part) && (is_left_to_other_shards(whole) || !whole.reason)) {
     whole.reason = std::move(part.reason);
     whole.skipped = part.skipped;

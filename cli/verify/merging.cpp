@@ -4,6 +4,7 @@
 
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
+#include "bundles/text.hpp"
 #include "cli/report_output.hpp"
 #include "reports/writers.hpp"
 #include "verify/adequacy/shards.hpp"
@@ -18,7 +19,7 @@ auto read_all(const std::vector<std::string>& files, Read read) {
   for (const std::string& file : files) {
     const std::string text = read_file(file);
     try {
-      all.emplace_back(file, read(std::string_view(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0)));
+      all.emplace_back(file, read(without_byte_order_mark(text)));
     } catch (const Error& error) {
       fail("{}: not a report in `--format json`: {}", file, error.what());
     }

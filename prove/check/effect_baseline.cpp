@@ -27,7 +27,7 @@ EffectBaseline::EffectBaseline(const CheckOptions& options) : options_(options) 
   if (options.baseline.empty()) return;
   const std::string text = read_file(options.baseline);
   try {
-    const Value document = parse_json(std::string_view(text).substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0));
+    const Value document = parse_json(without_byte_order_mark(text));
     for (const Value& row : document["functions"].list()) {
       Entry& entry = stored_[{row["file"].string(), row["name"].string(), row["occurrence"].integer()}];
       for (const Value& effect : row["effects"].list())

@@ -12,8 +12,7 @@ using ir::Type;
 
 std::optional<Type> from_word(std::string_view word, const ir::FrontEnd& language) {
   if (std::optional<Type> own = language.type_named ? language.type_named(word) : std::nullopt) return own;
-  std::string lower(word);
-  std::ranges::transform(lower, lower.begin(), tolower);
+  const std::string lower = lower_case(word);
   if (is_among(lower, {"int", "integer"})) return language.integer;
   if (is_among(lower, {"float", "double", "number"})) return language.real;
   if (is_among(lower, {"str", "string"})) return language.text;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "bundles/json.hpp"
+#include "bundles/text.hpp"
 #include "prove/pr/review.hpp"
 #include "reports/writers.hpp"
 
@@ -21,10 +22,7 @@ std::string folder_name(const Check& check, std::set<std::string>& taken) {
   std::string name = check.name.substr(0, kLongestName);
   std::ranges::replace_if(
       name, [](unsigned char c) { return !std::isalnum(c) && c != '_' && c != '.'; }, '-');
-  const auto take = [&](std::string wanted) {
-    std::ranges::transform(wanted, wanted.begin(), [](unsigned char c) { return std::tolower(c); });
-    return taken.insert(wanted).second;
-  };
+  const auto take = [&](const std::string& wanted) { return taken.insert(lower_case(wanted)).second; };
   std::string chosen = name;
   for (int number = 2; !take(chosen); ++number) chosen = name + "-" + std::to_string(number);
   return chosen;

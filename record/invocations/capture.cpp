@@ -32,7 +32,8 @@ std::optional<std::string> descriptor_in(const fs::path& path) {
 }
 
 bool is_of_kernel(const fs::path& path) {
-  return (lies_in(path, "/dev") && !lies_in(path, "/dev/shm")) || lies_in(path, "/proc") || lies_in(path, "/sys");
+  return (lies_within(path, "/dev") && !lies_within(path, "/dev/shm")) || lies_within(path, "/proc") ||
+         lies_within(path, "/sys");
 }
 
 // Every program reads from these, whatever its arguments say.
@@ -89,18 +90,18 @@ void Capture::add_operand(pid_t process, size_t word, size_t start) {
   const std::optional<std::string> descriptor = descriptor_in(spelt);
   const fs::path path = descriptor ? proc_path(process, *descriptor) : settled(folder_ / spelt);
   if (!descriptor && (is_of_kernel(path) || holds_the_system(path) || type_of(path) == Type::none)) return;
-  operands_.push_back({word, start, path, portable, lies_in(path, folder_)});
+  operands_.push_back({word, start, path, portable, lies_within(path, folder_)});
 }
 
 void Capture::give_name(pid_t process, Operand& operand) {
   const fs::path& path = operand.path;
   if (!name_of(path)) {
-    const std::string last = (lies_in(path, proc_path(process, "fd")) ? "fd-" : "") + path.filename().string();
+    const std::string last = (lies_within(path, proc_path(process, "fd")) ? "fd-" : "") + path.filename().string();
     const auto taken = [&](const fs::path& name) {
       const auto clashes = [&](const auto& other) {
-        return lies_in(other.second, name) || lies_in(name, other.second);
+        return lies_within(other.second, name) || lies_within(name, other.second);
       };
-      const auto is_operand = [&](const Operand& other) { return lies_in(other.path, folder_ / *name.begin()); };
+      const auto is_operand = [&](const Operand& other) { return lies_within(other.path, folder_ / *name.begin()); };
       const bool is_other = type_of(folder_ / name) != Type::not_found;
       return is_other || std::ranges::any_of(outside_, clashes) || std::ranges::any_of(operands_, is_operand);
     };
@@ -121,7 +122,7 @@ void Capture::give_name(pid_t process, Operand& operand) {
 fs::path Capture::settled(const fs::path& path) const {
   fs::path normal = path.lexically_normal();
   if (!normal.has_filename()) normal = normal.parent_path();
-  if (lies_in(normal, folder_) || is_of_kernel(normal)) return normal;
+  if (lies_within(normal, folder_) || is_of_kernel(normal)) return normal;
   std::error_code unreadable;
   const bool is_folder = type_of(normal) == Type::directory;
   const fs::path real = fs::weakly_canonical(is_folder ? normal : normal.parent_path(), unreadable);
@@ -130,9 +131,9 @@ fs::path Capture::settled(const fs::path& path) const {
 
 std::optional<fs::path> Capture::name_of(const fs::path& path) const {
   // Below the root lies the whole system.
-  if (folder_.has_relative_path() && lies_in(path, folder_)) return path.lexically_relative(folder_);
+  if (folder_.has_relative_path() && lies_within(path, folder_)) return path.lexically_relative(folder_);
   for (const auto& [place, name] : outside_) {
-    if (lies_in(path, place)) return path == place ? name : name / path.lexically_relative(place);
+    if (lies_within(path, place)) return path == place ? name : name / path.lexically_relative(place);
   }
   return std::nullopt;
 }
@@ -160,7 +161,7 @@ std::optional<std::string> Capture::content_of(const fs::path& file, uint64_t fr
 
 Capture::File& Capture::found(const fs::path& path, const fs::path& name) {
   const auto [entry, is_new] = files_.try_emplace(name);
-  const auto is_made = [&](const fs::path& folder) { return lies_in(path, folder); };
+  const auto is_made = [&](const fs::path& folder) { return lies_within(path, folder); };
   const bool unread = std::exchange(entry->second.filler, false) || is_new;
   if (unread && type_of(path) == Type::regular && std::ranges::none_of(folders_made_, is_made)) {
     entry->second.content = content_of(path, 0);
@@ -171,7 +172,7 @@ Capture::File& Capture::found(const fs::path& path, const fs::path& name) {
 // Only that the file is there, and its size, can have mattered. So what it holds stays out of the corpus.
 void Capture::probe(const fs::path& path, bool sized) {
   const std::optional<fs::path> name = name_of(path);
-  const auto is_made = [&](const fs::path& folder) { return lies_in(path, folder); };
+  const auto is_made = [&](const fs::path& folder) { return lies_within(path, folder); };
   if (!name || *name->begin() == ".understudy" || std::ranges::any_of(folders_made_, is_made)) return;
   need_folder(path);
   if (type_of(path) != Type::regular || legacy_.owns(path, false)) return;
@@ -207,7 +208,8 @@ void Capture::note(const FileUse& use) {
   const std::optional<fs::path> name = name_of(path);
   if (!name) return;
   for (Operand& operand : operands_) {
-    if (!lies_in(path, operand.path) || (lies_in(path, folder_) && !lies_in(operand.path, folder_))) continue;
+    if (!lies_within(path, operand.path) || (lies_within(path, folder_) && !lies_within(operand.path, folder_)))
+      continue;
     operand.used = true;
     need_folder(operand.path);
   }
@@ -266,7 +268,7 @@ void Capture::succeeded(const SystemCall& call, uint64_t result) {
 Record Capture::input_files() {
   // An example holds files only, so an empty one stands for a folder that must be there.
   for (auto folder = folders_needed_.rbegin(); folder != folders_needed_.rend(); ++folder) {
-    const auto fills = [&](const auto& file) { return file.second.content && lies_in(file.first, *folder); };
+    const auto fills = [&](const auto& file) { return file.second.content && lies_within(file.first, *folder); };
     if (*folder != "." && std::ranges::none_of(files_, fills)) files_[*folder / ".keep"].content = "";
   }
   Record files;

@@ -36,10 +36,6 @@ bool looks_like_code(const fs::path& file) {
 
 }  // namespace
 
-bool lies_in(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() && std::ranges::mismatch(path, folder).in2 == folder.end();
-}
-
 Recognizer::Recognizer(const Program& program) : program_(program), root_(fs::weakly_canonical(program.root)) {
   for (const std::string& word : program.words) {
     std::error_code missing;
@@ -94,9 +90,9 @@ std::optional<std::vector<std::string>> Recognizer::arguments(const std::vector<
 // Runtimes load code by absolute paths, which still lead to it from a fresh folder.
 bool Recognizer::owns(const fs::path& file, bool spelt_absolute) const {
   const auto holds_it = [&](const fs::path& named) {
-    return is_same_file(file, named) || (lies_in(file, named) && looks_like_code(file));
+    return is_same_file(file, named) || (lies_within(file, named) && looks_like_code(file));
   };
-  const bool at_home = lies_in(file, root_) || lies_in(file, named_[main_].parent_path());
+  const bool at_home = lies_within(file, root_) || lies_within(file, named_[main_].parent_path());
   return std::ranges::any_of(named_, holds_it) || (spelt_absolute && at_home && looks_like_code(file));
 }
 

@@ -10,9 +10,6 @@
 
 namespace understudy {
 
-// Whether `path` is `folder` or lies below it. Both are normal.
-bool lies_in(const fs::path& path, const fs::path& folder);
-
 class Recognizer {
  public:
   explicit Recognizer(const Program& program);

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <climits>
 
+#include "bundles/text.hpp"
 #include "sources/braces/control.hpp"
 #include "sources/braces/location.hpp"
 #include "sources/c/unit.hpp"
@@ -107,8 +108,7 @@ Type Declared::type() const {
 }
 
 Expr number_literal(Node literal) {
-  std::string text(literal.text().substr(literal.text().find_first_not_of("+-")));
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  std::string text = lower_case(literal.text().substr(literal.text().find_first_not_of("+-")));
   const bool hex = text.starts_with("0x"), binary = text.starts_with("0b");
   if (text.find_first_of(hex ? "p" : ".e") != std::string::npos) {
     const bool narrow = text.ends_with('f');

@@ -238,9 +238,8 @@ Fit fit(const Effect& effect, const Allowance& allowance, const fs::path& file) 
 std::string host_of(std::string_view url) {
   const size_t scheme = url.find("://");
   if (scheme == std::string_view::npos) return std::string(url.find('/') == std::string_view::npos ? url : kComputed);
-  std::string host(url.substr(scheme + 3, url.find_first_of("/?#\\", scheme + 3) - scheme - 3));
+  std::string host = lower_case(url.substr(scheme + 3, url.find_first_of("/?#\\", scheme + 3) - scheme - 3));
   host.erase(0, host.rfind('@') + 1);
-  std::ranges::transform(host, host.begin(), [](unsigned char c) { return std::tolower(c); });
   if (host.find(':') != std::string::npos && !host.ends_with(']')) return host;
   return host + (is_among(url.substr(0, scheme), {"https", "wss"}) ? ":443" : ":80");
 }

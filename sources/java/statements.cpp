@@ -1,6 +1,7 @@
 // A Java method's entry and end, and the statements that C does not share.
 #include <algorithm>
 
+#include "bundles/text.hpp"
 #include "sources/java/arithmetic.hpp"
 #include "sources/java/translator.hpp"
 
@@ -10,8 +11,7 @@ namespace {
 // Java reads Unicode escapes before anything else, so one can end a comment or a literal.
 bool hides_syntax(std::string_view source) {
   for (size_t at = source.find("\\u"); at != std::string::npos; at = source.find("\\u", at + 1)) {
-    std::string digits(source.substr(at + 2, 4));
-    std::ranges::transform(digits, digits.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string digits = lower_case(source.substr(at + 2, 4));
     if (digits.starts_with('u') || is_among(digits, {"000a", "000d", "0022", "0027", "002a", "002f", "005c"}))
       return true;
   }

@@ -174,8 +174,7 @@ List listed(const Items& items, Convert convert) {
 }
 
 // Source code need not be UTF-8, and JSON must be.
-Value readable(std::string_view bytes) { return from_code_points(code_points(bytes)); }
-Value or_null(const std::string& text) { return text.empty() ? Value() : readable(text); }
+Value or_null(const std::string& text) { return text.empty() ? Value() : Value(readable(text)); }
 
 Value mutation_value(const MutationRun& run) {
   const double score = percent(run.count(MutantFate::Killed), judged(run));

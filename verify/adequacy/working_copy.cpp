@@ -21,10 +21,6 @@ bool is_foreign(const fs::path& folder) {
 
 }  // namespace
 
-bool lies_within(const fs::path& path, const fs::path& folder) {
-  return std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
 WorkingCopy::WorkingCopy(Launch launch, std::vector<fs::path> sources, const fs::path& scratch, const std::string& name)
     : launch_(std::move(launch)),
       scratch_(fs::canonical(scratch)),

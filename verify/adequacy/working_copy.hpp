@@ -33,6 +33,4 @@ class WorkingCopy {
   fs::file_time_type last_write_ = fs::file_time_type::clock::now();
 };
 
-bool lies_within(const fs::path& path, const fs::path& folder);
-
 }  // namespace understudy
