@@ -58,6 +58,17 @@ const Attempt::ResultType& Walker::result_type(const std::vector<ir::Type>& argu
   return own;
 }
 
+// The result's shapes when the program runs. With exact integers there may be more, such as a quotient too large to
+// round.
+ir::Type Walker::type_within_range() const {
+  Values any;
+  for (const ir::Type& type : routine_->declared) any.push_back(unknown(theory(), type, fresh_signature("argument")));
+  Walker walker(*attempt_, attempt_->library.translated(routine_->definition()), any, truth(true));
+  walker.is_quiet_ = true;
+  walker.walk();
+  return type_of(walker.result());
+}
+
 // A contract can speak of a function's result only if the arguments settle it.
 bool Walker::is_pure() const {
   const Contract& contract = *routine_->contract;
@@ -219,6 +230,13 @@ void Walker::call_by_contract(const Statement& statement, const Walker& callee) 
     for (const Clause& clause : contract.postconditions) {
       if (!is_exact_) trust(callee.postcondition(clause, result, callee.arguments_));
     }
+  }
+  const auto is_double = [](const Case& each) { return ir::same_shape(each.shape, kDouble); };
+  if (is_proved && !routine.is_recursive() && !attempt_->is_typing && result.cases.size() > 1 &&
+      std::ranges::any_of(result.cases, is_double) &&
+      !std::ranges::count(shapes_of(callee.type_within_range()), kDouble)) {
+    trust(!where(result, [&](const Case& each) { return truth(is_double(each)); }));
+    result = by_case(result, [&](const Case& each) { return is_double(each) ? Symbolic() : alone(each); });
   }
   for (Case& each : result.cases) {
     if (is_exact_ || !ir::same_shape(each.shape, kWhole)) continue;

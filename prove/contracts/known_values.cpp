@@ -180,7 +180,8 @@ Value Sampler::made_up(const smt::Node& input) {
   int64_t number = literal.is(Kind::Int) ? literal.integer() + random_.between(-1, 1)
                                          : random_.between(0, size) * (random_.chance(25) ? -1 : 1);
   if (input.name.ends_with('?')) number = random_.between(0, static_cast<int64_t>(input.range.high));
-  if (input.name.ends_with('#')) number = random_.between(0, std::min<int64_t>(size, 4));
+  if (input.name.ends_with('#'))
+    number = random_.between(0, std::max<int64_t>(std::min<int64_t>(size, 4), input.operands.empty() ? size / 3 : 0));
   if (input.sort != Sort::Int) return static_cast<double>(number) / (size > 1 ? 4 : 1);
   return static_cast<int64_t>(std::clamp<long double>(number, input.range.low, input.range.high));
 }

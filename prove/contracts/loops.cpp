@@ -36,11 +36,22 @@ void Walker::require_invariants(const Statement& loop, const std::string& when) 
   }
 }
 
+// Invariants hold before each test. So where that comes last, a pass starts there, and the body runs once beforehand.
+size_t Walker::start_of_test(const Statement& loop) const {
+  if (!tests_last(loop) || loop.body[0].kind != Statement::Kind::Labelled) return 0;
+  return routine_->loop_steps.contains(&loop) ? 1 : 0;
+}
+
+void Walker::run_body(const Statement& loop) {
+  run(std::span(loop.body).subspan(start_of_test(loop)));
+  run(std::span(loop.body).first(start_of_test(loop)));
+}
+
 void Walker::run_pass(const Statement& loop) {
   const std::vector<const Clause*> measures = clauses_of(loop, "decreases");
   Values before;
   for (const Clause* measure : measures) before.push_back(value_of(*measure, vocabulary(loop.scope)));
-  run(loop.body);
+  run_body(loop);
   require_invariants(loop, " after a pass");
   for (size_t at = 0; at < measures.size() && !state_.reach.is_false(); ++at) {
     require(decreases(before[at], value_of(*measures[at], vocabulary(loop.scope))), measures[at]->place, "decreases",
@@ -71,9 +82,7 @@ void Walker::unroll(const Statement& loop) {
 }
 
 void Walker::loop(const Statement& statement) {
-  if (const auto clauses = clauses_of(statement, "invariant"); !clauses.empty() && tests_last(statement)) {
-    return give_up(clauses[0]->place, "an invariant of a loop that tests at its end cannot be translated");
-  }
+  run(std::span(statement.body).first(start_of_test(statement)));
   const ir::Var counter = routine_->counter_of(statement);
   frames_.push_back({&statement, counter < 0 ? Term() : scalar_of(*state_.slots[counter].value, ir::Sort::Int)});
   require_invariants(statement, " when the loop starts");

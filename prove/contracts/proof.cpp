@@ -15,8 +15,8 @@ using Time = std::chrono::steady_clock;
 
 constexpr double kDefaultBudget = 20;
 constexpr size_t kMostObstacles = 3;
-constexpr int kShallow = 2;
-constexpr size_t kSamples = 80, kSamplesOfSearch = 1200, kMostSuspects = 10, kEnoughAllowed = 3;
+constexpr int kShallow = 2, kSmall = 40;
+constexpr size_t kSamples = 80, kSamplesOfSearch = 1200, kStride = 12, kMostSuspects = 10, kEnoughAllowed = 3;
 
 bool is_impossible(const Answer& answer) { return answer.is(Answer::Kind::Unsatisfiable); }
 bool has_model(const Answer& answer) {
@@ -142,6 +142,14 @@ class Proof {
     }
   }
 
+  Term are_small() const {
+    Terms all;
+    for (const Symbolic& each : inputs_) {
+      if (const Term size = size_of(each); size.exists()) all.push_back(lies_in(size, {-kSmall, kSmall}));
+    }
+    return all_of(all);
+  }
+
   static std::string state_text(const Obligation& obligation, const Answer& answer) {
     std::vector<std::string> parts;
     Evaluator evaluate(answer.model);
@@ -167,8 +175,10 @@ class Proof {
     const Deadline deadline = within(0.5);
     for (size_t at = 0; at < obligations.size() && !is_done && outcome_.obstacles.size() < kMostObstacles; ++at) {
       const Obligation& each = obligations[at];
-      const Answer answer = ask(each.fails, std::min(deadline, within(0.25)));
+      Answer answer = ask(each.fails, std::min(deadline, within(0.25)));
       if (is_impossible(answer)) continue;
+      if (Answer small = has_model(answer) ? ask(each.fails && are_small(), within(0.03)) : answer; has_model(small))
+        answer = std::move(small);
       if (const std::optional<Values> found = input_in(answer, inputs_)) suspects_.push_back(*found);
       const std::string why =
           has_model(answer) ? state_text(each, answer) : "; the solver ran out of time, which --budget sets";
@@ -235,7 +245,16 @@ class Proof {
     std::vector<Values> unproved = std::exchange(suspects_, {});
     if (search(2)) return;
     suspects_ = std::move(unproved);
-    if (!try_suspects()) search(5);
+    if (try_suspects() || search(5)) return;
+    // Long runs are beyond those searches.
+    Sampler sampler(routine_, options_.seed);
+    Trials trials(library_, routine_);
+    const Deadline deadline = within(0.05);
+    for (size_t count = 0; count < kSamplesOfSearch && !trials.is_full() && Time::now() < deadline; ++count) {
+      const auto made = sampler.next(inputs_, truth(count > kSamples && count % kStride == 0));
+      if (made) trials.add(*made);
+    }
+    is_violated(trials, within(0.1));
   }
 
   Library& library_;

@@ -140,7 +140,7 @@ Induction::History Induction::history(const Quantity& counter) const {
     before.set(variable, scalar(own.shape, at));
     before.reach = truth(true);
     walker.state_ = before;
-    walker.run(self.loop_->body);
+    walker.run_body(*self.loop_);
     return (*known)[at->id] = {before, walker.state_};
   };
 }

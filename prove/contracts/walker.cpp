@@ -299,7 +299,7 @@ void Walker::perform(const Statement& statement) {
   state_.reach = truth(false);
 }
 
-void Walker::run(const ir::Block& block) {
+void Walker::run(std::span<const Statement> block) {
   for (const Statement& statement : block) {
     if (state_.reach.is_false()) return;
     if (++attempt_->steps > (attempt_->mode == Mode::Run ? kMaxStepsOfRun : kMaxSteps))

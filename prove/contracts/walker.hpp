@@ -2,6 +2,8 @@
 // becomes part of the path, so nothing is used before its place.
 #pragma once
 
+#include <span>
+
 #include "prove/contracts/computation.hpp"
 #include "prove/contracts/contract.hpp"
 
@@ -106,7 +108,7 @@ class Walker {
 
   // walker.cpp
   Theory& theory() const { return attempt_->theory; }
-  void run(const ir::Block& block);
+  void run(std::span<const ir::Statement> block);
   void perform(const ir::Statement& statement);
   Symbolic value(const ir::Expr& expression, const ir::Place& place);
   void require(Term holds, const ir::Place& place, std::string rule, std::string failure);
@@ -125,6 +127,8 @@ class Walker {
   // loops.cpp
   std::vector<const Clause*> clauses_of(const ir::Statement& loop, std::string_view rule) const;
   void require_invariants(const ir::Statement& loop, const std::string& when);
+  size_t start_of_test(const ir::Statement& loop) const;
+  void run_body(const ir::Statement& loop);
   void run_pass(const ir::Statement& loop);
   bool is_short(const ir::Statement& loop) const;
   void unroll(const ir::Statement& loop);
@@ -138,6 +142,7 @@ class Walker {
   void require_progress(const ir::Statement& statement, const Walker& callee);
   Term guessed_measure(const Values& arguments, const Values& next) const;
   const Attempt::ResultType& result_type(const std::vector<ir::Type>& arguments) const;
+  ir::Type type_within_range() const;
   bool is_pure() const;
   void trust_extern() const;
   Signature signature() const;

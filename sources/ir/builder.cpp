@@ -8,7 +8,15 @@
 
 namespace understudy::ir {
 
+namespace {
+
 using Kind = Statement::Kind;
+
+std::string shared_change(const Variable& changed) {
+  return "changing `" + changed.name + "`, which another name may refer to";
+}
+
+}  // namespace
 
 Builder::Builder(Inference& inference, Specialised& specialised)
     : inference_(inference), specialised_(specialised), function_(specialised.function), block_(&function_.body) {}
@@ -45,9 +53,8 @@ void Builder::check_changes() {
   for (size_t at = 0; at < slots_.size(); ++at) {
     const Slot& slot = slots_[at];
     const bool is_parameter = at < function_.parameters;
-    if (slot.changed_at && (slot.storage->shared || (is_parameter && slot.assigned))) {
-      refuse(slot.changed_at, "changing `" + function_.variables[at].name + "`, which another name may refer to");
-    }
+    if (slot.changed_at && is_parameter && slot.assigned)
+      refuse(slot.changed_at, shared_change(function_.variables[at]));
     if (is_parameter && slot.changed_at) learned.changes[at] = true;
     learned.leaks |= is_parameter + slot.returned + slot.storage->shared >= 2;
   }
@@ -139,6 +146,7 @@ void Builder::assign(Var variable, const Expr& value) {
 }
 
 void Builder::note_change(Var variable) {
+  if (slots_[variable].storage->shared) refuse(node_, shared_change(function_.variables[variable]));
   slots_[variable].changed_at = node_;
   ++slots_[variable].storage->changes;
 }

@@ -142,7 +142,13 @@ void Builder::labelled(const std::function<void(Label)>& body) {
 
 void Builder::loop(const std::function<void(Label)>& body) {
   Scope scope = scope_;
+  std::vector<int> changes;
+  for (const Slot& slot : slots_) changes.push_back(slot.storage->changes);
   labelled(body);
+  // The next pass changes these again, after whatever this one did to share them.
+  for (Var variable = 0; variable < std::ssize(changes); ++variable) {
+    if (slots_[variable].storage->changes != changes[variable]) note_change(variable);
+  }
   block_->back().kind = Kind::Loop;
   block_->back().scope = std::move(scope);
 }

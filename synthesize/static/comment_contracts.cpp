@@ -35,6 +35,13 @@ std::string with_arguments(std::string text, const Arguments& arguments) {
   return text;
 }
 
+// In a comment that asks for an item, but in a bundle for a position.
+bool looks_in(const Syntax& syntax, const std::string& list) {
+  if (syntax.form == Syntax::Form::Binary && syntax.op == Syntax::Operator::In && syntax.operands[1].name == list)
+    return true;
+  return std::ranges::any_of(syntax.operands, [&](const Syntax& operand) { return looks_in(operand, list); });
+}
+
 Found read_contract(ir::Sources& sources, const ir::FrontEnd& language, const ir::Definition& definition,
                     std::string op) {
   Found found{{std::move(op)}};
@@ -48,6 +55,11 @@ Found read_contract(ir::Sources& sources, const ir::FrontEnd& language, const ir
     if (directives.empty()) return found;
     Arguments arguments;
     for (const ir::Parameter& each : language.parameters(sources, definition)) {
+      for (const Directive& directive : directives) {
+        if (each.type && each.type->is(ir::Sort::List) && directive.name != "type" &&
+            looks_in(parse_syntax(directive.text), each.name))
+          fail("`in {0}` would ask for a position; write `{0}.includes(…)`", each.name);
+      }
       const size_t at = arguments.size();
       const bool has_keywords = definition.node.is("function_definition");
       arguments[each.name] =
