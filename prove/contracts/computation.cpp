@@ -5,6 +5,7 @@
 #include "prove/contracts/collections.hpp"
 #include "prove/contracts/numbers.hpp"
 #include "prove/smt/floats.hpp"
+#include "prove/symbolic/counterpart.hpp"
 
 namespace understudy::contracts {
 namespace {
@@ -15,17 +16,6 @@ using Values = std::vector<Symbolic>;
 
 const std::map<Code, char> kArithmetic = {
     {Code::Add, '+'}, {Code::Subtract, '-'}, {Code::Multiply, '*'}, {Code::Divide, '/'}, {Code::Remainder, '%'}};
-// clang-format off
-const std::map<Code, Op> kNamesakes = {
-    {Code::FloorDivide, Op::FloorDivide}, {Code::FloorModulo, Op::FloorModulo}, {Code::TruncateDivide, Op::TruncateDivide},
-    {Code::BitAnd, Op::BitAnd}, {Code::BitOr, Op::BitOr}, {Code::BitXor, Op::BitXor}, {Code::ShiftLeft, Op::ShiftLeft},
-    {Code::ShiftRight, Op::ShiftRight}, {Code::Negate, Op::Negate}, {Code::Abs, Op::Abs}, {Code::Sqrt, Op::Sqrt},
-    {Code::Floor, Op::Floor}, {Code::Ceiling, Op::Ceiling}, {Code::Truncate, Op::Truncate},
-    {Code::RoundEven, Op::RoundEven}, {Code::RoundAway, Op::RoundAway}, {Code::IsNan, Op::IsNan},
-    {Code::IsInfinite, Op::IsInfinite}, {Code::IsNegative, Op::IsNegative}, {Code::StartsWith, Op::StartsWith},
-    {Code::EndsWith, Op::EndsWith}, {Code::Contains, Op::Contains}, {Code::IndexOf, Op::IndexOf},
-    {Code::Length, Op::Length}, {Code::Concat, Op::Concat}, {Code::Slice, Op::Slice}, {Code::FromUnit, Op::FromUnit}};
-// clang-format on
 
 bool has_shape(const Case& value, const ir::Type& type) {
   const ir::Type& own = ir::same_shape(value.shape, kWhole) ? kDouble : value.shape;
@@ -130,7 +120,7 @@ class Computation {
       return stays_whole ? whole_number(x, a.when) : of_float(e.type, as_float(a, sort_of(e.type)));
     }
     if (e.op == Code::RoundHalfUp) return x.is(Sort::Int) ? alone(a) : of_float(e.type, round_half_up(x));
-    const Op op = kNamesakes.at(e.op);
+    const Op op = counterpart(e.op);
     if (op >= Op::Floor && op <= Op::RoundAway) return rounded(op, a);
     if (op >= Op::IsNan)
       return boolean(!x.is(Sort::Int) ? real_operation(op, x) : op == Op::IsNegative ? x < integer(0) : truth(false));
@@ -142,7 +132,7 @@ class Computation {
     if (e.op == Code::Wrap)
       return scalar(e.type, e.type.bits ? wrap(a, range_of_bits(e.type.bits, e.type.is_signed)) : a);
     if (e.op == Code::Decimal) return scalar(e.type, decimal_text(theory_, a));
-    return scalar(e.type, e.op == Code::Power ? power(a, b) : integer_operation(kNamesakes.at(e.op), a, b));
+    return scalar(e.type, e.op == Code::Power ? power(a, b) : integer_operation(counterpart(e.op), a, b));
   }
 
   static Symbolic of_a_list(const ir::Expression& e, const SequencePtr& list, const Values& all) {
@@ -176,8 +166,7 @@ class Computation {
     for (const Symbolic& each : all) terms.push_back(each.cases[0].scalar);
     if (e.op == Code::At) return scalar(e.type, string_unit(terms[0], terms[1], e.operands[0].type().units));
     if (e.op == Code::IndexOf) return scalar(e.type, index_of(theory_, terms[0], terms[1], terms[2]));
-    if (!kNamesakes.contains(e.op)) ir::unsupported({}, "this operation on a string");
-    return scalar(e.type, string_operation(kNamesakes.at(e.op), terms));
+    return scalar(e.type, string_operation(counterpart(e.op), terms));
   }
 
   Symbolic applied(const ir::Expression& e, const Values& all) {

@@ -60,7 +60,7 @@ Value plain_form(const Case& value) {
         return from_utf16(std::u16string(1, static_cast<char16_t>(value.scalar->value.integer())));
       if (wire == ir::Wire::Number && !value.scalar->range.within({-kMaxSafeInteger, kMaxSafeInteger}))
         return to_double(value.scalar->value);
-      return wire == ir::Wire::BigInt ? Value(Tag::BigInt, decimal_of(value.scalar)) : value.scalar->value;
+      return wire == ir::Wire::BigInt ? Value(Tag::BigInt, exact_text(value.scalar->value)) : value.scalar->value;
     case ir::Sort::String: return wire == ir::Wire::Symbol ? Value(Tag::Symbol, text_form(value)) : text_form(value);
     case ir::Sort::List:
       return wire == ir::Wire::Tuple ? Value(Tag::Tuple, list_form(*value.list)) : list_form(*value.list);
@@ -172,7 +172,7 @@ Value Sampler::made_up(const smt::Node& input) {
   if (input.sort == Sort::Bool) return random_.chance(50);
   const Value literal = literals_.empty() || size < 3 || random_.chance(67) ? Value() : random_.pick(literals_);
   if (input.sort == Sort::String) {
-    static const List texts = {"", "a", "b", "ab", "a b", "A/1", "é", "😀"};
+    static const List texts = {"", "a", "b", "ab", "a b", "A/1", "ß", "😀"};
     const Value& text =
         literal.is(Kind::String) ? literal : texts[random_.below(std::min<size_t>(size + 1, texts.size()))];
     return text_constant(text.string(), ir::Units::Utf16)->value;

@@ -9,10 +9,16 @@ using namespace smt;
 
 namespace {
 
+constexpr int kMostDigits = 6;  // that a proof counts
+
 Symbolic of_double(Term real, int depth) {
   if (const std::optional<WholeParts> parts = whole_parts(real)) return scalar(kWhole, parts->number);
   if (!real.is(Op::If) || depth == 0) return scalar(kDouble, real);
   return pick(real[0], of_double(real[1], depth - 1), of_double(real[2], depth - 1));
+}
+
+Term computed(Term call) try { return constant(call->sort, Evaluator()(call)); } catch (const TooLarge&) {
+  return call;
 }
 
 }  // namespace
@@ -83,25 +89,22 @@ Symbolic rounded(Op op, const Case& number) {
   return of_float(number.shape, real_operation(op, number.scalar));
 }
 
-std::string decimal_of(Term constant) {
-  const Value& value = constant->value;
-  return value.is(Kind::Int) ? std::to_string(value.integer()) : value.payload().string();
-}
-
 Term decimal_text(Theory& theory, Term number) {
-  if (number.is(Op::Constant)) return constant(Sort::String, decimal_of(number));
-  const Term text = input("decimal", Sort::String, {}, {number});
-  theory.define(text, [=] { return integer(0) < string_operation(Op::Length, {text}); });
+  const Term text = apply("exact.decimal", Sort::String, {number});
+  theory.define(text, [=] {
+    const Term size = greatest(number, -number), length = string_operation(Op::Length, {text});
+    Term counted = pick(number < integer(0), integer(2), integer(1)), power = integer(10);
+    for (int digits = 1; digits < kMostDigits; ++digits, power = power * integer(10))
+      counted = counted + pick(size < power, integer(0), integer(1));
+    return pick(size < power, same(length, counted), counted < length) &&
+           same(input("number written", Sort::Int, {}, {text}), number);
+  });
   return text;
 }
 
 Term library_call(Theory& theory, const std::string& name, Sort sort, const Terms& arguments) {
   const Term result = apply(name, sort, arguments);
-  if (sort == Sort::String && arguments.size() == 1 && arguments[0].is(Op::Constant)) try {
-      return constant(sort, Evaluator()(result));
-    } catch (const TooLarge&) {
-      return result;
-    }
+  if (sort == Sort::String && arguments.size() == 1 && arguments[0].is(Op::Constant)) return computed(result);
   if (name.find(".trim") != std::string::npos)
     theory.define(result, [=] { return string_operation(Op::Contains, {arguments[0], result}); });
   return result;

@@ -25,7 +25,6 @@ Term float_arithmetic(char op, Term a, Term b);
 Term integer_arithmetic(char op, Term a, Term b);
 // Floor, Ceiling, Truncate, RoundEven or RoundAway. A quotient's divisor is known not to be zero.
 Symbolic rounded(smt::Op op, const Case& number);
-std::string decimal_of(Term constant);
 Term decimal_text(Theory& theory, Term number);
 // These two also tell the theory what the solver would not find out.
 Term library_call(Theory& theory, const std::string& name, smt::Sort sort, const Terms& arguments);

@@ -120,6 +120,14 @@ Term Induction::guessed_bounds(Term distance) {
       const auto is_fixed = [&](Term step) {
         return at_moment(step, kBefore).exists() && at_moment(step, kBefore) == at_moment(step, kEntry);
       };
+      const bool share_passes = first < second && !is_fixed(da) && !is_fixed(db);
+      for (size_t third = 0; share_passes && third < count; ++third) {
+        const std::array<Term, 3>& c = quantities_[third].at;
+        const Term dc = quantities_[third].step();
+        if (!dc.is(Op::Constant)) continue;
+        all.push_back(
+            guess([&](Moment m) { return same((a[m] - a[kEntry] + b[m] - b[kEntry]) * dc, c[m] - c[kEntry]); }));
+      }
       if (first < second && is_fixed(da) && is_fixed(db)) {
         all.push_back(guess([&](Moment m) { return same((a[m] - a[kEntry]) * db, (b[m] - b[kEntry]) * da); }));
       }

@@ -22,10 +22,12 @@ std::string subject_of(const ir::Definition& definition) {
 Prediction predict(Library& library, const Routine& routine, const Values& inputs, bool only_if_allowed) {
   Prediction made{std::make_unique<Attempt>(library, routine, Mode::Run), {}, inputs, {}, truth(false)};
   Walker& walker = made.walker.emplace(*made.attempt, routine, inputs, truth(true));
+  bool has_ended = false;
   try {
     made.is_allowed = walker.precondition();
     if (made.is_allowed.is_false() && only_if_allowed) return made;
     walker.walk();
+    has_ended = true;
     Evaluator evaluate;
     if (evaluate.holds(walker.returns())) {
       made.result = wire_form(settled(walker.result(), evaluate));
@@ -35,7 +37,10 @@ Prediction predict(Library& library, const Routine& routine, const Values& input
     made.is_approximate = evaluate.is_approximate;
     walker.conclude();
   } catch (const TooLarge&) {
-    made.attempt->left_code = made.is_too_long = true;
+    // A result that cannot be computed here can still be seen, by running.
+    made.is_too_long = !has_ended;
+    made.attempt->left_code |= !has_ended;
+    made.result.reset();
   }
   return made;
 }

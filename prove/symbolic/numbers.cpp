@@ -2,44 +2,12 @@
 #include <algorithm>
 
 #include "prove/smt/floats.hpp"
+#include "prove/symbolic/counterpart.hpp"
 #include "prove/symbolic/executor.hpp"
 
 namespace understudy::symbolic {
-namespace {
 
 using ir::Op;
-
-smt::Op counterpart(Op op) {
-  static const std::map<Op, smt::Op> all = {
-      {Op::Add, smt::Op::Add},
-      {Op::Subtract, smt::Op::Add},
-      {Op::Multiply, smt::Op::Multiply},
-      {Op::Negate, smt::Op::Negate},
-      {Op::Abs, smt::Op::Abs},
-      {Op::Divide, smt::Op::Divide},
-      {Op::Remainder, smt::Op::Remainder},
-      {Op::FloorDivide, smt::Op::FloorDivide},
-      {Op::FloorModulo, smt::Op::FloorModulo},
-      {Op::TruncateDivide, smt::Op::TruncateDivide},
-      {Op::BitAnd, smt::Op::BitAnd},
-      {Op::BitOr, smt::Op::BitOr},
-      {Op::BitXor, smt::Op::BitXor},
-      {Op::ShiftLeft, smt::Op::ShiftLeft},
-      {Op::ShiftRight, smt::Op::ShiftRight},
-      {Op::Sqrt, smt::Op::Sqrt},
-      {Op::Floor, smt::Op::Floor},
-      {Op::Ceiling, smt::Op::Ceiling},
-      {Op::Truncate, smt::Op::Truncate},
-      {Op::RoundEven, smt::Op::RoundEven},
-      {Op::RoundAway, smt::Op::RoundAway},
-      {Op::IsNan, smt::Op::IsNan},
-      {Op::IsInfinite, smt::Op::IsInfinite},
-      {Op::IsNegative, smt::Op::IsNegative},
-  };
-  return all.at(op);
-}
-
-}  // namespace
 
 Term Executor::of_integers(const ir::Expr& expression) {
   const Term a = term(expression->operands[0]), b = term(expression->operands.back());

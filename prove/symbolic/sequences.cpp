@@ -1,4 +1,5 @@
 // Lowering strings and lists.
+#include "prove/symbolic/counterpart.hpp"
 #include "prove/symbolic/executor.hpp"
 
 namespace understudy::symbolic {
@@ -34,10 +35,6 @@ Term Executor::ordered_strings(const ir::Expr& a, const ir::Expr& b) {
 }
 
 Term Executor::of_strings(const ir::Expr& expression) {
-  static const std::map<Op, smt::Op> direct = {
-      {Op::Concat, smt::Op::Concat},     {Op::Slice, smt::Op::Slice},       {Op::At, smt::Op::At},
-      {Op::IndexOf, smt::Op::IndexOf},   {Op::EndsWith, smt::Op::EndsWith}, {Op::StartsWith, smt::Op::StartsWith},
-      {Op::Contains, smt::Op::Contains}, {Op::FromUnit, smt::Op::FromUnit}};
   const Op op = expression->op;
   const ir::Expr& first = expression->operands[0];
   Terms operands;
@@ -50,7 +47,7 @@ Term Executor::of_strings(const ir::Expr& expression) {
   if (op == Op::Slice || op == Op::At || op == Op::IndexOf) is_unsafe = integer(0) < surplus(first);
   if (op == Op::FromUnit && conventions_.code_points) is_unsafe = integer(most == 0xFF ? 0x80 : 0xD800) <= operands[0];
   stop(Stop::Kind::Unsupported, is_unsafe, "a position in text whose units the two languages count differently");
-  return string_operation(direct.at(op), operands, conventions_.code_points ? 0x10FFFF : most);
+  return string_operation(counterpart(op), operands, conventions_.code_points ? 0x10FFFF : most);
 }
 
 Datum Executor::of_lists(const ir::Expr& expression) {

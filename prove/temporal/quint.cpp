@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bundles/number.hpp"
 #include "bundles/text.hpp"
 #include "prove/contracts/numbers.hpp"
 #include "prove/temporal/system.hpp"
@@ -46,8 +47,7 @@ std::string text_of(Term term) {
   if (!term.is(Sort::Int) && !term.is(Sort::Bool)) throw TooLarge("Quint has only integers");
   if (term.is(Op::Input)) return identifier("v_", term->name);
   if (term.is(Op::Constant) && term.is(Sort::Bool)) return term.is_true() ? "true" : "false";
-  if (term.is(Op::Constant))
-    return term->range.low < 0 ? "(" + contracts::decimal_of(term) + ")" : contracts::decimal_of(term);
+  if (term.is(Op::Constant)) return term->range.low < 0 ? "(" + exact_text(term->value) + ")" : exact_text(term->value);
   if (!forms.contains(term->op)) throw TooLarge("Quint lacks an operation that the model uses");
   std::array<std::string, 3> parts;
   std::ranges::transform(term->operands, parts.begin(), text_of);

@@ -114,6 +114,7 @@ Expr Reader::call(Node node) {
   const auto is_spread = [](Node each) { return each.is("spread_element"); };
   if (is_among(name, {"Math.min", "Math.max"}) && std::ranges::any_of(node.field("arguments").children(), is_spread))
     return extreme(node);
+  if (name == "Array.from" && node.field("arguments").child(1)) return mapped_array(node);
   if (is_standard(target)) return built_in_call(b_, node, target + "." + operation, arguments(node));
   if (target != "console") return event(node, {target, operation});
   if (!is_among(operation, {"log", "info", "debug", "warn", "error"})) unsupported(node);
@@ -172,6 +173,25 @@ Expr Reader::own_method(Node node) {
   Arguments given = arguments(node);
   given.insert(given.begin(), value(callee.field("object")));
   return b_.call(*found, given);
+}
+
+// `Array.from(items, change)`, and `Array.from({length}, change)`.
+Expr Reader::mapped_array(Node node) {
+  const Node given = node.field("arguments");
+  const Expr source = value(given.child(0));
+  Expr items = iterated(source);
+  const Callback change = callback(given.child(1));
+  if (given.child(2)) unsupported(node);
+  if (items.type().fields == std::vector<std::string>{"length"}) {
+    assume_room(b_);
+    items = make(Op::Repeat, {undefined(), greater(to_integer(b_, field(items, "length")), integer(0))});
+  }
+  if (!items.is(Sort::List)) unsupported(node);
+  const Expr made = mapped(b_, node, items, [&](const Expr& item, const Expr& at) {
+    return change({item, from_integer(at)});
+  });
+  require_unchanged(b_, node, source);
+  return made;
 }
 
 // `new Array(count).fill(item)`.

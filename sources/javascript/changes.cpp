@@ -22,6 +22,13 @@ bool keeps_to_itself(Node use, std::string_view key) {
                   {"push", "pop", "shift", "delete", "has", "get", "includes", "indexOf", "slice", "at"});
 }
 
+// The positions between which `splice` takes items out.
+std::pair<Expr, Expr> spliced(Builder& builder, Node call, const Expr& list, const Arguments& all) {
+  if (all.size() < 2) unsupported(call);
+  const Expr from = length(clamped_slice(list, {}, to_integer(builder, all[0])));
+  return {from, lesser(from + greater(to_integer(builder, all[1]), integer(0)), length(list))};
+}
+
 Expr changed_list(Builder& builder, Node call, Expr list, std::string_view name, const Arguments& all) {
   if (!list.is(Sort::List)) unsupported(call);
   if (name == "push") {
@@ -30,6 +37,12 @@ Expr changed_list(Builder& builder, Node call, Expr list, std::string_view name,
   }
   if (name == "unshift") return make(Op::Concat, {make(Op::MakeList, all), list});
   if (name == "fill" && all.size() == 1) return make(Op::Repeat, {all[0], length(list)});
+  if (name == "splice") {
+    const auto [from, to] = spliced(builder, call, list, all);
+    const Expr start =
+        make(Op::Concat, {make(Op::Slice, {list, integer(0), from}), make(Op::MakeList, {all.begin() + 2, all.end()})});
+    return make(Op::Concat, {start, make(Op::Slice, {list, to, length(list)})});
+  }
   if (name == "pop") return clamped_slice(list, {}, integer(-1));
   if (name == "shift") return clamped_slice(list, integer(1), {});
   if (name != "reverse" || !builder.sources().is_for_contracts) unsupported(call);
@@ -144,6 +157,9 @@ Expr Reader::changing_method(Node node) {
     result = undefined();
   } else if (name == "push" || name == "unshift") {
     result = from_integer(length(after));
+  } else if (name == "splice") {
+    const auto [from, to] = spliced(b_, node, before, given);
+    result = make(Op::Slice, {before, from, to});
   } else if (name == "delete") {
     result = b_.split(before, [&](const Expr& each) { return collection_method(b_, node, each, "has", given); });
   } else if (name == "pop" || name == "shift") {

@@ -12,11 +12,11 @@ using namespace ir;
 
 namespace {
 
-Expr from_enum(Node declaration, Node member) {
-  const Record members = enum_members(declaration);
-  const Value* found = find(members, member.text());
-  if (!found) unsupported(member);
-  return constant(found->is(Kind::String) ? kString : kNumber, *found);
+Expr from_enum(Node declaration) {
+  Expr all = make(Op::MakeRecord, record_type({}, {}), {});
+  for (const Member& each : enum_members(declaration))
+    all = with_field(all, each.key, constant(each.value.is(Kind::String) ? kString : kNumber, each.value));
+  return all;
 }
 
 bool ends_chain(Node link) {
@@ -111,6 +111,8 @@ std::optional<Outer> Reader::outer_of(Node node) {
 
 Expr Reader::outer_value(Node node, const Outer& outer) {
   if (outer.kind == Outer::Kind::Unbound) return built_in_value(node, node.text());
+  // A contract names it, for its members.
+  if (node == entry_ && outer.node.is("enum_declaration")) return from_enum(outer.node);
   if (outer.kind != Outer::Kind::Constant) unsupported(node);
   const bool is_frozen = outer.node.field("function").text() == "Object.freeze";
   const Expr found = b_.outer_constant(
@@ -157,7 +159,7 @@ Expr Reader::member(Node node) {
   if (const std::optional<Outer> outer = outer_of(node)) return outer_value(node, *outer);
   if (const std::optional<Outer> outer = key ? outer_of(holder) : std::nullopt) {
     if (outer->kind == Outer::Kind::Unbound) return built_in_value(node, node.text());
-    if (outer->node.is("enum_declaration")) return from_enum(outer->node, key);
+    if (outer->node.is("enum_declaration")) return field(from_enum(outer->node), key.text());
   }
   if (const auto caught = caught_.find(b_.find(holder.text()).value_or(-1)); caught != caught_.end()) {
     if (key.text() == "message") return caught->second.second;

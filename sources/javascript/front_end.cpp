@@ -15,6 +15,8 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
     if (pattern.is_any({"rest_pattern", "this"})) unsupported(node);
     Parameter& parameter = found.emplace_back(Parameter{std::string(pattern.text())});
     const Node annotation = node.field("type");
+    const Node fallback = node.field(node.field("right") ? "right" : "value");
+    if (!annotation && sources.is_for_contracts) parameter.type = literal_type(fallback);
     if (!annotation || is_among(annotation.child(0).text(), {"any", "unknown"})) continue;
     const Type type = annotated_type(sources, annotation);
     // A contract speaks of the value that a parameter has once its default is in place.

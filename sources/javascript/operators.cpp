@@ -219,7 +219,8 @@ Expr property(Builder& builder, const Expr& object, std::string_view name) {
 
 Expr element(Builder& builder, const Expr& object, const Expr& key, bool must_exist) {
   return builder.split(object, key, [&](const Expr& whole, const Expr& at) {
-    if (is_collection(whole)) return member_of(builder, whole, at);
+    const bool is_empty = builder.sources().is_for_contracts && whole.type() == record_type({}, {});
+    if (is_collection(whole) || is_empty) return member_of(builder, whole, at);
     if (whole.type().wire == Wire::Sequence && at.is(Sort::Float)) {
       if (must_exist)
         builder.hazard_if(at < number(0) || number(whole.type().fields.size()) <= at, "an index is out of range");

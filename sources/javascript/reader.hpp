@@ -92,6 +92,7 @@ class Reader {
   Expr call(Node node);
   Expr method(Node node);
   Expr own_method(Node node);
+  Expr mapped_array(Node node);
   Expr filled_array(Node node);
   Expr extreme(Node node);
   Expr constructed(Node node);

@@ -138,8 +138,8 @@ class TypeReader {
   // That of a field which has a value but no annotation.
   Type initial_type(Node member) {
     const Node given = member.field("value");
-    if (const std::optional<Value> value = given ? literal_value(given) : std::nullopt)
-      return member.has_token("readonly") ? only(*value) : join(only(*value), {});
+    if (const std::optional<Type> type = literal_type(given))
+      return member.has_token("readonly") ? only(literal_value(given).value_or(Value())) : *type;
     const bool is_generic = given.is("new_expression") && given.field("type_arguments");
     const std::optional<Type> type = is_generic ? generic(given.field("constructor"), given) : std::nullopt;
     if (!type) unsupported(member);
@@ -196,6 +196,11 @@ class TypeReader {
 };
 
 }  // namespace
+
+std::optional<Type> literal_type(Node value) {
+  const std::optional<Value> found = value && !value.is("identifier") ? literal_value(value) : std::nullopt;
+  return found ? std::optional(join(only(*found), {})) : std::nullopt;
+}
 
 Type annotated_type(Sources& sources, Node annotation) { return TypeReader(sources).read(annotation); }
 
