@@ -44,7 +44,7 @@ void add_conclusions(Head& head) {
   head.assumptions.emplace_back("Each external would answer the replacement as it answered the legacy.");
   head.assumptions.emplace_back(
       "No external is called long after an operation returned: work that it leaves behind is followed for about a "
-      "second, and only in JavaScript, Python and Ruby.");
+      "second, and only in Java, JavaScript, Python and Ruby.");
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ SHOP = """
     import java.math.BigDecimal;
     import java.time.*;
     import java.util.*;
+    import java.util.concurrent.*;
     import java.util.function.*;
 
     public class Shop {
@@ -26,7 +27,9 @@ SHOP = """
       public static String local() { return String.format("%.1f ", 1.5) + ZoneId.systemDefault(); }
       public static int size(String text) { return text.getBytes().length; }
       public static long later() { return new Date().getTime() + 1000; }
-      public static List<Object> chance() { return List.of(new Random().nextInt(1000), "" + UUID.randomUUID()); }
+      public static List<Object> chance() {
+        return List.of(new Random().nextInt(1000), "" + UUID.randomUUID(), ThreadLocalRandom.current().nextLong(999));
+      }
       public static class Till {
         private int total;
         public Till(int start) { total = start; }

@@ -54,6 +54,7 @@ function past(all, at) {
  */
 function definitionAt(all, at) {
   const text = (/** @type {number} */ index) => all[index] ? all[index].text : '';
+  if (text(at + 1) === ':' && !/^[{,]$/.test(text(at - 1))) return null;
   let next = at + 1;
   const assigned = text(next) === ':' || text(next) === '=';
   if (assigned) next += text(next + 1) === 'async' ? 2 : 1;
@@ -80,9 +81,9 @@ function guarded(source, file) {
     const external = externals.find(({ operations }) => (operations || []).includes(text));
     const found = external && isName(text) && !KEYWORD.test(text) && definitionAt(all, at);
     if (!external || !found || found.body + 1 >= all.length) return;
-    const own = at > 0 && /^(?:function|const|let|var)$/.test(all[at - 1].text) ? text : 'null';
+    const own = at > 0 && /^(?:function|const|let|var)$/.test(all[at - 1].text) ? text : `this.${text}`;
     const number = setup.externals.indexOf(external);
-    const test = `typeof ${GUARD} === 'object' && ${GUARD}.standIn(${number}, '${text}', ${own}, this)`;
+    const test = `typeof ${GUARD} === 'object' && ${GUARD}.standIn(${number}, '${text}', () => [${own}, this])`;
     const call = `${GUARD}.call(${found.args})`;
     const [first, second] = all.slice(found.body, found.body + 2);
     const after = /^.use strict.$/.test(second.text) ? second : first;

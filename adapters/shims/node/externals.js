@@ -65,18 +65,27 @@ function callerOf(asker) {
     .find((file) => path.isAbsolute(file) && !file.startsWith(__dirname + path.sep)) || '';
 }
 
+/** A name may be out of reach where it stands, and so may `this`. @param {() => any[]} self */
+function attempt(self) {
+  try {
+    return self();
+  } catch {
+    return [];
+  }
+}
+
 /** What the statements that external_guards.js adds call. */
 const guard = {
   /**
    * Returns what to call in place of the function that asks, or null to let that run.
-   * @param {number} number the external's @param {string} name @param {any} own the function, if it has a name there
-   * @param {any} receiver
+   * @param {number} number the external's @param {string} name
+   * @param {() => any[]} self gives that function, if it can be named there, and its receiver
    */
-  standIn(number, name, own, receiver) {
+  standIn(number, name, self) {
     if (!answered && frames.observing() === null) return null;
     const external = setup.externals[number];
     if (ownersOf(callerOf(guard.standIn)).includes(external)) return null;
-    const real = answered ? () => {} : own || (isObject(receiver) && receiver[name]);
+    const [real, receiver] = answered ? [() => {}] : attempt(self);
     // It cannot be called again. The replay will show the call, and so that the example is incomplete.
     if (!answered && (typeof real !== 'function' || !sourceOf(real).includes(GUARD))) return null;
     return (guard.call = (/** @type {any} */ args) => {

@@ -1,6 +1,9 @@
 """Catches calls through any other name for a function: an earlier import, a bound method, a table, a default."""
 
+import os
 import sys
+
+from .imports import SHIM, standard
 
 MYPY = False
 if MYPY:
@@ -34,7 +37,10 @@ def divert(function, applies, interceptor):
     """From now on the function itself calls the interceptor, with the arguments that `applies` accepts."""
     twin, names = twin_of(function), {}  # type: Any, Any
     cells = "".join("cell%d," % number for number in range(len(function.__closure__ or ())))
-    eval(compile(TRAMPOLINE % {"cells": cells, "number": len(diversions)}, "<understudy>", "exec"), names)
+    source = TRAMPOLINE % {"cells": cells, "number": len(diversions)}
+    eval(compile(source, os.path.join(SHIM, "<diverted>"), "exec"), names)
     diversions.append(lambda *args, **kwargs: (interceptor if applies(args) else twin)(*args, **kwargs))
-    function.__code__ = names["outer"](*function.__closure__ or ()).__code__
+    with standard("warnings").catch_warnings():  # Python 3.13 warns if the function was a coroutine or a generator.
+        standard("warnings").simplefilter("ignore")
+        function.__code__ = names["outer"](*function.__closure__ or ()).__code__
     vars(function).setdefault("__wrapped__", twin)

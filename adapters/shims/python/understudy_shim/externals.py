@@ -264,7 +264,8 @@ def attach_while_loading(frame, event, value):
         return None
     module = sys.modules.get(frame.f_globals["__name__"])
     for external in externals if module else ():
-        external.attach(subjects.find_target([module], external.path))
+        target = subjects.find_target([module], external.path)
+        external.attach(None if isinstance(target, Module) else target)  # a module may be only half loaded
         external.spread()
     return attach_while_loading
 

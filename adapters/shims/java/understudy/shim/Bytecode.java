@@ -45,8 +45,24 @@ final class Bytecode {
     result = parameters.remove(parameters.size() - 1);
   }
 
+  /** Where the class's instructions that call a method are. */
+  static List<Integer> callsIn(ClassFile edit) {
+    List<Integer> calls = new ArrayList<>();
+    for (int method : edit.methods) {
+      int code = edit.attribute(method + 6, "Code");
+      int start = code + 14;
+      for (int at = start; code != 0 && at < start + edit.file.getInt(code + 10); at = next(edit.file, start, at)) {
+        int opcode = edit.file.get(at) & 0xff;
+        if (opcode >= INVOKEVIRTUAL && opcode <= INVOKEINTERFACE) {
+          calls.add(at);
+        }
+      }
+    }
+    return calls;
+  }
+
   /** Where the instruction after the one at `at` is, in code that begins at `start`. */
-  static int next(ByteBuffer file, int start, int at) {
+  private static int next(ByteBuffer file, int start, int at) {
     int opcode = file.get(at) & 0xff;
     int table = start + (at - start + 4 & ~3);
     switch (opcode) {

@@ -44,7 +44,7 @@ final class Interception {
     if (own) {
       work.findRelays();
     }
-    work.edit.methods.forEach(work::divertCalls);
+    Bytecode.callsIn(work.edit).forEach(work::divertCall);
     work.divertHandles();
     work.edit.methods.forEach(work::divertBody);
     work.edit.setMethods(work.methods);
@@ -74,22 +74,15 @@ final class Interception {
     return edit.methods.stream().anyMatch(method -> name.equals(edit.text(file.getChar(method + 2))));
   }
 
-  private void divertCalls(int method) {
-    int code = edit.attribute(method + 6, "Code");
-    int start = code + 14;
-    for (int at = start; code != 0 && at < start + file.getInt(code + 10);) {
-      int opcode = file.get(at) & 0xff;
-      int next = Bytecode.next(file, start, at);
-      int bridge = opcode < Bytecode.INVOKEVIRTUAL || opcode > Bytecode.INVOKEINTERFACE ? 0
-          : bridge(opcode, file.getChar(at + 1));
-      if (bridge != 0) {
-        file.put(at, (byte) ClassFile.INVOKESTATIC).putChar(at + 1, (char) bridge);
-      }
-      if (bridge != 0 && opcode == Bytecode.INVOKEINTERFACE) {
-        // It is two bytes longer, and zeros do nothing.
-        file.putChar(at + 3, (char) 0);
-      }
-      at = next;
+  private void divertCall(int at) {
+    int opcode = file.get(at) & 0xff;
+    int bridge = bridge(opcode, file.getChar(at + 1));
+    if (bridge != 0) {
+      file.put(at, (byte) ClassFile.INVOKESTATIC).putChar(at + 1, (char) bridge);
+    }
+    if (bridge != 0 && opcode == Bytecode.INVOKEINTERFACE) {
+      // It is two bytes longer, and zeros do nothing.
+      file.putChar(at + 3, (char) 0);
     }
   }
 

@@ -47,6 +47,10 @@ final class Redirection {
     boolean constructs = "<init>".equals(name) && "()V".equals(type);
     name = (constructs ? "new" : name) + "Of" + owner.substring(owner.lastIndexOf('/') + 1);
     type = constructs ? "()L" + owner + ";" : type;
+    String onReceiver = "(L" + owner + ";" + type.substring(1);
+    if (OFFERED.contains(name + onReceiver)) {
+      replaceCalls(edit, method, edit.addMethod(SOURCES, name, onReceiver));
+    }
     if (!OFFERED.contains(name + type)) {
       return;
     }
@@ -55,6 +59,14 @@ final class Redirection {
     } else {
       edit.file.putChar(edit.starts[method] + 1, (char) edit.add(ClassFile.CLASS, edit.add(SOURCES)))
           .putChar(edit.starts[method] + 3, (char) edit.addSignature(name, type));
+    }
+  }
+
+  private static void replaceCalls(ClassFile edit, int method, int standIn) {
+    for (int at : Bytecode.callsIn(edit)) {
+      if (edit.file.getChar(at + 1) == method) {
+        edit.file.put(at, (byte) ClassFile.INVOKESTATIC).putChar(at + 1, (char) standIn);
+      }
     }
   }
 

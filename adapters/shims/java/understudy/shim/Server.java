@@ -59,6 +59,9 @@ public final class Server {
   private Map<String, Object> load(Map<String, Object> setup) throws ReflectiveOperationException {
     Outcall.live = Boolean.TRUE.equals(setup.get("live"));
     External.declare(Json.list(setup.get("externals")));
+    if (!External.ALL.isEmpty()) {
+      Background.watch();
+    }
     if (Outcall.live) {
       External.ALL.forEach(External::check);
     }

@@ -23,10 +23,11 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.TimeZone;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The clocks and random sources that the program gets in place of the JDK's. Redirection finds each by its name:
- * `nowOfInstant` stands for `Instant.now`, and `newOfDate` for `new Date()`.
+ * `nowOfInstant` stands for `Instant.now`, and `newOfDate` for `new Date()`. A receiver comes first.
  */
 public final class Sources {
   private Sources() { }
@@ -156,6 +157,47 @@ public final class Sources {
 
   public static SecureRandom newOfSecureRandom() {
     return new Draws.Secure();
+  }
+
+  public static int nextIntOfThreadLocalRandom(ThreadLocalRandom receiver) {
+    return newOfRandom().nextInt();
+  }
+
+  public static int nextIntOfThreadLocalRandom(ThreadLocalRandom receiver, int bound) {
+    return newOfRandom().nextInt(bound);
+  }
+
+  public static int nextIntOfThreadLocalRandom(ThreadLocalRandom receiver, int origin, int bound) {
+    return new Draws.Plain().nextInt(origin, bound);
+  }
+
+  public static long nextLongOfThreadLocalRandom(ThreadLocalRandom receiver) {
+    return newOfRandom().nextLong();
+  }
+
+  public static long nextLongOfThreadLocalRandom(ThreadLocalRandom receiver, long bound) {
+    return nextLongOfThreadLocalRandom(receiver, 0, bound);
+  }
+
+  public static long nextLongOfThreadLocalRandom(ThreadLocalRandom receiver, long origin, long bound) {
+    return bound <= origin ? receiver.nextLong(origin, bound)
+        : origin + (long) (Reads.draw() * ((double) bound - origin));
+  }
+
+  public static double nextDoubleOfThreadLocalRandom(ThreadLocalRandom receiver) {
+    return Reads.draw();
+  }
+
+  public static double nextDoubleOfThreadLocalRandom(ThreadLocalRandom receiver, double bound) {
+    return nextDoubleOfThreadLocalRandom(receiver, 0, bound);
+  }
+
+  public static double nextDoubleOfThreadLocalRandom(ThreadLocalRandom receiver, double origin, double bound) {
+    return origin < bound ? origin + Reads.draw() * (bound - origin) : receiver.nextDouble(origin, bound);
+  }
+
+  public static boolean nextBooleanOfThreadLocalRandom(ThreadLocalRandom receiver) {
+    return newOfRandom().nextBoolean();
   }
 
   public static void shuffleOfCollections(List<?> list) {
