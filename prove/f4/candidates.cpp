@@ -17,7 +17,7 @@ using smt::truth;
 
 namespace {
 
-constexpr size_t kMaxContext = 8, kMaxFactors = 7;
+constexpr size_t kMaxContext = 8, kMaxFactors = 7, kMaxTests = 20;
 constexpr int64_t kSmallInRows = 1'000'000;
 
 // A term, and the condition on which it means anything.
@@ -72,6 +72,8 @@ class Guesser {
     guess_lists();
     if (lockstep_.inner.empty()) guess_from_tests(effort);
     for (const auto& recursion : recursions_) guess_calls(*recursion);
+    if (effort == Effort::Full) guess_growth();
+    if (effort == Effort::Full) guess_cases();
     return found_;
   }
 
@@ -86,6 +88,9 @@ class Guesser {
       const bool is_number = term.is(Sort::Int) && (is_fixed(term) || (term.is(Op::Length) && is_fixed(term[0])));
       if (is_number && context_.size() < kMaxContext) context_.push_back({term, truth(true)});
       if (term.is(Op::Constant) && term.is(Sort::Int) && constants_.size() < 12) constants_.push_back(term);
+      const long double size = std::max(-term->range.low, term->range.high);
+      if (term.is(Op::Input) && term.is(Sort::Int) && !heads.contains(term->name) && size <= 0x1p32L)
+        greatest_input_ = std::max(greatest_input_, size);
     }
     for (const Quantity& each : state_) {
       const bool is_new = !each.start.is(Op::Constant) && !std::ranges::count(context_, each.start, &Quantity::term);
@@ -214,15 +219,74 @@ class Guesser {
         offer(loop->entered, at_start(loop->continues) || same(leaf.term, at_start(leaf.term)));
     }
     for (const Quantity& each : state_) {
-      for (const Term bound : each.term.is(Sort::Int) ? constants_ : Terms()) offer(each.defined, each.term <= bound);
+      for (const Term bound : each.term.is(Sort::Int) ? constants_ : Terms()) {
+        offer(each.defined, each.term <= bound);
+        if (effort == Effort::Full) offer(each.defined, each.term < bound);
+      }
     }
     const auto& [legacy, replacement] = lockstep_.loops;
-    if (!legacy || !replacement || offer(entered_, same(legacy->continues, replacement->continues)) ||
-        effort == Effort::Linear)
-      return;
+    offer(truth(true), lockstep_.keeps_pace());
+    if (offer(entered_, lockstep_.keeps_pace()) || effort == Effort::Linear) return;
     for (const Term first : {legacy->continues, !legacy->continues}) {
       for (const Term second : {replacement->continues, !replacement->continues}) {
         if (!offer(entered_, !(first && second))) guess_equations(entered_ && (first && second), Effort::Linear);
+      }
+    }
+  }
+
+  // A sum of fixed width cannot overflow while each pass adds no more than an input holds.
+  void guess_growth() {
+    for (const Quantity& sum : state_) {
+      if (!sum.term.is(Sort::Int) || !sum.term->range.is_bounded()) continue;
+      for (const Quantity& count : state_) {
+        if (!count.term.is(Sort::Int) || count.term == sum.term || !count.start.is(Op::Constant)) continue;
+        const Term most = (count.term - count.start) * smt::integer_at(greatest_input_);
+        offer(sum.defined && count.defined, sum.term - sum.start <= most && sum.start - sum.term <= most);
+      }
+    }
+  }
+
+  // Conditions on the state, which hold in some states and not in others.
+  Terms tests() {
+    Terms all;
+    for (const Loop* loop : lockstep_.loops) {
+      if (!loop) continue;
+      all.push_back(loop->continues);
+      const Terms outer = smt::subterms({loop->entered});
+      for (const Term term : smt::subterms({loop->continues})) {
+        if (term.is(Op::Less) && term[0].is(Sort::Int) && !std::ranges::count(outer, term)) all.push_back(term);
+      }
+    }
+    for (const Quantity& a : state_) all.push_back(same(a.term, a.start));
+    for (const Quantity& a : state_) {
+      for (const Quantity& b : state_) {
+        if (a.term->id >= b.term->id || a.term->sort != b.term->sort) continue;
+        // Two that start apart by a constant may stay so.
+        const bool is_offset = a.term.is(Sort::Int) && (a.start - b.start).is(Op::Constant);
+        const Term apart = is_offset ? same(a.term - a.start, b.term - b.start) : Term();
+        if (is_offset && a.start != b.start) all.push_back(apart);
+        all.push_back(same(a.term, b.term));
+      }
+    }
+    return all;
+  }
+
+  // What holds only until a loop has left early, or once a flag is set: any two tests that never fail together.
+  void guess_cases() {
+    std::vector<std::pair<Term, std::vector<bool>>> table;
+    for (const Term test : tests()) {
+      std::vector<bool> held;
+      for (smt::Evaluator& row : rows_) {
+        if (holds_for_sure(row, entered_)) held.push_back(holds_for_sure(row, test));
+      }
+      const bool varies = std::ranges::count(held, true) > 0 && std::ranges::count(held, false) > 0;
+      if (varies && table.size() < kMaxTests) table.emplace_back(test, std::move(held));
+    }
+    for (auto a = table.begin(); a != table.end(); ++a) {
+      for (auto b = table.begin(); b != a; ++b) {
+        std::set<std::pair<bool, bool>> unseen = {{false, false}, {false, true}, {true, false}, {true, true}};
+        for (size_t row = 0; row < a->second.size(); ++row) unseen.erase({a->second[row], b->second[row]});
+        for (const auto& [x, y] : unseen) offer(entered_, !(same(a->first, truth(x)) && same(b->first, truth(y))));
       }
     }
   }
@@ -237,9 +301,10 @@ class Guesser {
     for (const Quantity& each : state_) {
       if (!each.term.is(Sort::Int)) continue;
       const Term where = (defined && each.defined) && succeeds;
-      for (const Term fact : {same(each.term, part[3]), same(fitted(each.term + part[3]), whole[3]),
-                              same(each.term + part[3], whole[3]), same(fitted(each.term * part[3]), whole[3])}) {
-        is_useful |= offer(where, fact);
+      is_useful |= offer(where, same(each.term, part[3]));
+      for (const Term joined : {each.term + part[3], each.term - each.start + part[3], each.term * part[3]}) {
+        is_useful |= offer(where, same(joined, whole[3]));
+        is_useful |= offer(where, same(fitted(joined), whole[3]));
       }
     }
     if (is_useful) offer(defined && succeeds, same(part[0], integer(0)));
@@ -256,6 +321,13 @@ class Guesser {
         }
       }
     }
+    // Each argument as the variable that starts from it.
+    Terms arguments = recursion.first.arguments;
+    for (Term& argument : arguments) {
+      const auto own = std::ranges::find(state_, argument, &Quantity::start);
+      if (own != state_.end()) argument = own->term;
+    }
+    if (!recursion.is_in_loop) guess_call(recursion, arguments, entered_ && recursion.first.when);
   }
 
   const Lockstep& lockstep_;
@@ -263,6 +335,7 @@ class Guesser {
   std::deque<smt::Evaluator> rows_;
   std::vector<Quantity> state_, context_;
   Terms constants_, found_;
+  long double greatest_input_ = 1;
   Term entered_ = truth(true);
 };
 

@@ -8,6 +8,7 @@
 #include "prove/f4/findings.hpp"
 #include "prove/f4/invariants.hpp"
 #include "prove/f4/samples.hpp"
+#include "prove/smt/aiming.hpp"
 
 namespace understudy::f4 {
 namespace {
@@ -19,8 +20,11 @@ constexpr double kDefaultBudget = 30;
 constexpr size_t kSamples = 200, kParanoidSamples = 2000;
 // In passes of a loop: for any sample, and for the few that may be long.
 constexpr size_t kShortRun = 400, kLongRun = 20'000, kLongRunsTogether = 80'000;
+// For a last look at what happens late in a loop: the size of a number, and the length of a list.
+constexpr int kLateNumber = 100'003, kLateLength = 1200;
+constexpr size_t kStarts = 8;
 constexpr int kFirstDepth = 3;
-constexpr std::array kDepths = {8, 20, 70, 300};
+constexpr std::array kDepths = {8, 34, 70, 300};
 constexpr size_t kMaxEnumerated = 70'000;
 constexpr int kMaxCounterexamples = 40;
 
@@ -124,6 +128,13 @@ class Engine {
     return std::nullopt;
   }
 
+  bool adds_difference(const Assignment& model, std::vector<Sample>& samples) {
+    std::optional<Sample> sample = admit_model(model);
+    if (!sample) return false;
+    ++found_.solver_made;
+    return is_predicted_to_differ(samples.emplace_back(std::move(*sample)));
+  }
+
   // Has the solver make an input for each branch and border that no sample reaches.
   void reach_branches(std::vector<Sample>& samples) {
     const Claim claim = predictor_.is_summary() ? product_.claim(2, within(0.1)) : predictor_;
@@ -135,16 +146,20 @@ class Engine {
       return std::erase_if(open, [&](Term term) { return holds_for_sure(evaluate, term); });
     };
     for (const Sample& sample : samples) cross_off(sample.inputs);
+    std::vector<Assignment> starts;
+    for (size_t at = 0; at < samples.size(); at += samples.size() / kStarts + 1) starts.push_back(samples[at].inputs);
+    for (const Assignment& inputs : smt::aimed_at_borders({claim.assumed, claim.differs}, starts, within(0.04))) {
+      smt::Evaluator evaluate(inputs);
+      if (!holds_for_sure(evaluate, claim.assumed && !claim.cut)) continue;
+      const bool is_telling = cross_off(inputs) > 0 || holds_for_sure(evaluate, claim.differs && !claim.unsupported);
+      if (is_telling && adds_difference(inputs, samples)) return;
+    }
     const smt::Deadline end = within(0.12);
     while (!open.empty()) {
       const Answer answer = solve({{claim.assumed, any_of(open)}}, end);
       if (answer.is(Kind::Unsatisfiable)) open.clear();
       if (!answer.is(Kind::Satisfiable) || cross_off(answer.model) == 0) break;
-      std::optional<Sample> sample = admit_model(answer.model);
-      if (!sample) continue;
-      ++found_.solver_made;
-      samples.push_back(std::move(*sample));
-      if (is_predicted_to_differ(samples.back())) break;
+      if (adds_difference(answer.model, samples)) break;
     }
     found_.branches_unreached = open.size();
   }
@@ -249,6 +264,17 @@ class Engine {
     return true;
   }
 
+  bool by_long_runs() {
+    Sampler sampler(pair_, product_, predictor_, run_.seed);
+    const smt::Deadline end = within(0.1);
+    for (size_t turn = 0; turn < 2 * product_.leaves.size() && Clock::now() < end; ++turn) {
+      const Assignment inputs = sampler.stretched(turn % product_.leaves.size(), kLateNumber, kLateLength);
+      std::optional<Sample> sample = trials_.admit(inputs, 2 * kLateNumber);
+      if (sample && try_out({std::move(*sample)})) return true;
+    }
+    return false;
+  }
+
   void search() {
     const Product& product = proved_product();
     const Claim& first = exact_ ? exact_predictor_ : predictor_;
@@ -264,6 +290,7 @@ class Engine {
         (found_.difference || !found_.method.empty()))
       return;
     if ((first.is_summary() && by_invariants(first)) || by_enumeration()) return;
+    if (first.is_summary() && by_long_runs()) return;
     for (const int depth : kDepths) {
       if (Clock::now() >= deadline_ || unrolled(product.claim(depth, deadline_), depth, 0.3)) return;
     }

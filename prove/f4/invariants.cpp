@@ -5,6 +5,7 @@
 #include <set>
 
 #include "prove/f4/candidates.hpp"
+#include "prove/f4/clauses.hpp"
 #include "prove/f4/lemmas.hpp"
 #include "prove/symbolic/simulation.hpp"
 
@@ -18,39 +19,38 @@ namespace {
 
 constexpr size_t kRuns = 160, kStepProbes = 30, kMaxPositions = 12;
 
+// How the two sides' loops are brought into step.
 struct Plan {
+  enum class Pace : uint8_t { Even, Ahead, Double };
+
   Effort effort;
+  bool fuses = false;
   bool aligns_last = false;  // where one side has more loops
-  std::optional<Role> leader;
+  Pace pace = Pace::Even;
+  Role faster = kLegacy;
 };
 
 using Runs = std::vector<std::array<Prediction, 2>>;
+using Loops = std::vector<const Loop*>;
 
-std::vector<Assignment> states_of(const Lockstep& lockstep, const Runs& runs) {
-  std::vector<Assignment> states;
-  for (const auto& run : runs) {
-    for (size_t pass = 0; pass + 1 < kPassesKept; ++pass) {
-      Assignment state;
-      bool is_new = false;
-      for (const Role role : kRoles) {
-        const auto found = run[role].passes.find(lockstep.loops[role]);
-        const size_t own = pass + (lockstep.leader == role);
-        const bool ran = found != run[role].passes.end();
-        is_new |= ran && (pass == 0 || own < found->second.size());
-        const Assignment& part = ran ? found->second[std::min(own, found->second.size() - 1)] : run[role].state;
-        state.insert(part.begin(), part.end());
-      }
-      state[any_position(0)->name] = states.size() % 3;
-      if (is_new) states.push_back(std::move(state));
-    }
+std::vector<Plan> plans() {
+  std::vector<Plan> all;
+  for (const Effort effort : {Effort::Linear, Effort::Full}) {
+    all.insert(all.end(), {{effort, true}, {effort}, {effort, false, true}});
   }
-  return states;
+  for (const auto& [effort, pace] : {std::pair(Effort::Linear, Plan::Pace::Ahead),
+                                     {Effort::Full, Plan::Pace::Double},
+                                     {Effort::Full, Plan::Pace::Ahead}}) {
+    for (const Role role : kRoles) all.push_back({effort, false, false, pace, role});
+  }
+  return all;
 }
 
 class Prover {
  public:
   Prover(const Product& product, const Claim& claim, Sampler& sampler, Term allowed, smt::Deadline deadline)
       : claim_(claim),
+        admitted_(product.admitted),
         assumed_(claim.assumed && allowed),
         deadline_(deadline),
         lemmas_(claim, product.admitted, deadline) {
@@ -69,14 +69,33 @@ class Prover {
   }
 
   bool attempt(const Plan& plan, const std::vector<Assignment>& probes, Induction& result) {
-    std::vector<Lockstep> all =
-        paired({loops_in(claim_.sides[kLegacy].steps), loops_in(claim_.sides[kReplacement].steps)}, plan);
+    std::array<Loops, 2> loops;
+    for (const Role role : kRoles) loops[role] = loops_in(claim_.sides[role].steps);
+    for (Loops& own : loops) own = plan.fuses && loops[kLegacy].size() + loops[kReplacement].size() > 2 ? fuse(own) : own;
+    std::vector<Lockstep> all = paired(loops, plan);
     if (!tried_.insert(signature(all)).second || !settle(all, {assumed_})) return false;
     result.query = completed({assumed_, after(all), claim_.differs || claim_.unsupported});
     const smt::Answer answer = smt::solve({result.query, claim_.observed, probes}, within(3s));
     result.encoding = answer.encoding;
     if (answer.is(Kind::Satisfiable)) result.hints.push_back(answer.model);
+    if (!first_) first_ = std::move(all);
     return answer.is(Kind::Unsatisfiable);
+  }
+
+  // Spacer goes on from the invariants of the first attempt.
+  bool ask_spacer(const std::vector<Assignment>& probes, Induction& result) const {
+    if (!first_) return false;
+    const auto complete = [this](const Terms& facts) { return completed(facts); };
+    const std::vector<smt::Clause> clauses = clauses_of(claim_, *first_, assumed_, complete);
+    smt::Query validation{{}, claim_.observed, probes};
+    for (const smt::Clause& clause : clauses) {
+      validation.observed.push_back(clause.condition);
+      for (const Term argument : clause.conclusion ? clause.conclusion->arguments : Terms())
+        validation.observed.push_back(pick(clause.condition, argument, zero_of(argument->sort)));
+    }
+    result.query = {clauses.back().condition};
+    result.encoding = "Horn clauses";
+    return has_solution(clauses, validation, deadline_);
   }
 
  private:
@@ -85,36 +104,66 @@ class Prover {
   static std::vector<uint32_t> signature(const std::vector<Lockstep>& all) {
     std::vector<uint32_t> ids;
     for (const Lockstep& each : all) {
-      ids.insert(ids.end(), {all_of(each.candidates)->id, each.continues()->id, each.leader ? 1U + *each.leader : 0U});
+      const Term known = all_of(each.candidates);
+      ids.insert(ids.end(), {each.at_start()(known)->id, each.after_step()(known)->id, each.continues()->id});
       std::ranges::copy(signature(each.inner), std::back_inserter(ids));
     }
     return ids;
   }
 
+  Loops fuse(const Loops& loops) {
+    Loops fewer;
+    const auto is_flat = [](const Loop* loop) { return loops_in(loop->steps).empty(); };
+    for (const Loop* loop : loops) {
+      const bool may_fuse = !fewer.empty() && is_flat(fewer.back()) && is_flat(loop);
+      std::optional<Loop> both = may_fuse ? fused(*fewer.back(), *loop, admitted_, within(1s)) : std::nullopt;
+      (both ? fewer.back() : fewer.emplace_back()) = both ? &made_.emplace_back(std::move(*both)) : loop;
+    }
+    return fewer;
+  }
+
+  std::vector<Assignment> passes_of(const Loop* loop, const Prediction& run) const {
+    if (std::ranges::any_of(made_, [&](const Loop& each) { return &each == loop; })) return first_passes(*loop, run.state);
+    return run.passes.contains(loop) ? run.passes.at(loop) : std::vector<Assignment>();
+  }
+
+  std::vector<Assignment> states_of(const Lockstep& lockstep) const {
+    std::vector<Assignment> states;
+    for (const auto& run : runs_) {
+      const std::array passes = {passes_of(lockstep.loops[kLegacy], run[kLegacy]),
+                                 passes_of(lockstep.loops[kReplacement], run[kReplacement])};
+      for (size_t pass = 0; pass < std::max(passes[kLegacy].size(), passes[kReplacement].size()); ++pass) {
+        Assignment& state = states.emplace_back();
+        for (const Role role : kRoles) {
+          const std::vector<Assignment>& own = passes[role];
+          const Assignment& part = own.empty() ? run[role].state : own[std::min(pass, own.size() - 1)];
+          state.insert(part.begin(), part.end());
+        }
+        state[any_position(0)->name] = states.size() % 3;
+      }
+    }
+    return states;
+  }
+
   // In an order that is the order of each side.
-  std::vector<Lockstep> paired(const std::array<std::vector<const Loop*>, 2>& loops, const Plan& plan) {
+  std::vector<Lockstep> paired(const std::array<Loops, 2>& loops, const Plan& plan) {
     std::vector<Lockstep> all(std::max(loops[kLegacy].size(), loops[kReplacement].size()));
     for (const Role role : kRoles) {
       const size_t first = plan.aligns_last ? all.size() - loops[role].size() : 0;
       for (size_t at = 0; at < loops[role].size(); ++at) all[first + at].loops[role] = loops[role][at];
     }
     for (Lockstep& each : all) {
-      std::array<std::vector<const Loop*>, 2> inner;
+      std::array<Loops, 2> inner;
       for (const Role role : kRoles) inner[role] = each.loops[role] ? loops_in(each.loops[role]->steps) : inner[role];
       each.inner = paired(inner, plan);
-      if (each.inner.empty() && each.loops[kLegacy] && each.loops[kReplacement]) each.leader = plan.leader;
-      each.states = states_of(each, runs_);
+      if (plan.pace != Plan::Pace::Even && each.inner.empty() && each.loops[kLegacy] && each.loops[kReplacement]) {
+        const Loop*& faster = each.loops[plan.faster];
+        faster = &made_.emplace_back((plan.pace == Plan::Pace::Ahead ? advanced : doubled)(*faster));
+      }
+      each.states = states_of(each);
       each.candidates = candidates_for(each, claim_, plan.effort);
     }
     return all;
-  }
-
-  // What holds once these loops have ended.
-  static Term after(const std::vector<Lockstep>& all) {
-    Terms facts;
-    for (const Lockstep& each : all)
-      facts.insert(facts.end(), {all_of(each.candidates), !each.continues(), after(each.inner)});
-    return all_of(facts);
   }
 
   // The last of `facts` is the goal. The others hold at every position of a list, and so at each that is read.
@@ -169,13 +218,14 @@ class Prover {
   // False if time ran out.
   bool settle(std::vector<Lockstep>& all, Terms context) {
     for (Lockstep& each : all) {
-      smt::Substitution start = each.at_start(), step = each.after_step();
+      smt::Substitution start = each.at_start();
       while (Clock::now() < deadline_ && weed(each.candidates, start, context, each, 1s)) continue;
       for (bool dropped = true; dropped;) {
         Terms facts = context;
         facts.push_back(all_of(each.candidates));
         if (!settle(each.inner, facts) || Clock::now() >= deadline_) return false;
         facts.insert(facts.end(), {after(each.inner), each.continues()});
+        smt::Substitution step = each.after_step();
         dropped = weed(each.candidates, step, facts, each, 1s);
       }
       context.push_back(after({each}));
@@ -184,10 +234,12 @@ class Prover {
   }
 
   const Claim& claim_;
-  Term assumed_;
+  Term admitted_, assumed_;
   smt::Deadline deadline_;
   Lemmas lemmas_;
   Runs runs_;
+  std::deque<Loop> made_;  // those that neither side has
+  std::optional<std::vector<Lockstep>> first_;
   std::set<std::vector<uint32_t>> tried_;
 };
 
@@ -197,10 +249,12 @@ Induction induct(const Product& product, const Claim& claim, Sampler sampler, co
                  Term allowed, smt::Deadline deadline) {
   Prover prover(product, claim, sampler, allowed, deadline);
   Induction result;
-  for (const Plan& plan : {Plan{Effort::Linear}, Plan{Effort::Linear, true}, Plan{Effort::Full},
-                           Plan{Effort::Linear, false, kLegacy}, Plan{Effort::Linear, false, kReplacement}}) {
-    if (Clock::now() >= deadline || (result.holds = prover.attempt(plan, probes, result))) break;
+  // The last part of the time is Spacer's.
+  const smt::Deadline last_start = deadline - (deadline - Clock::now()) / 3;
+  for (const Plan& plan : plans()) {
+    if (Clock::now() >= last_start || (result.holds = prover.attempt(plan, probes, result))) break;
   }
+  result.holds = result.holds || prover.ask_spacer(probes, result);
   return result;
 }
 

@@ -118,9 +118,15 @@ void Lemmas::relate(const Recursion& legacy, const Recursion& replacement) {
     const Term where = narrowed && are_in_range(replacement, parameters);
     const Term fact = implies(where, agree(legacy.called(parameters), replacement.called(parameters)));
     Terms hypotheses = {where};
-    for (const Recursion::Call& call : legacy.calls)
-      hypotheses.push_back(implies(call.when, passing(legacy, call.arguments)(fact)));
-    if (!is_valid(hypotheses, agree(legacy.outcome, theirs))) continue;
+    // It may be taken of the calls that the legacy makes, and of those that they make, should the other take longer steps.
+    const auto holds_with = [&](Term claim) {
+      Terms of_calls;
+      for (const Recursion::Call& call : legacy.calls)
+        of_calls.push_back(implies(call.when, passing(legacy, call.arguments)(claim)));
+      hypotheses.push_back(all_of(of_calls));
+      return is_valid(hypotheses, agree(legacy.outcome, theirs));
+    };
+    if (!holds_with(fact) && !holds_with(implies(are_in_range(legacy, parameters), hypotheses.back()))) continue;
     lemmas_.push_back({&legacy, {legacy.name, replacement.name}, fact});
     return;
   }

@@ -1,5 +1,6 @@
-// The states of loops that run side by side.
-#include "prove/f4/candidates.hpp"
+#include "prove/f4/lockstep.hpp"
+
+#include <algorithm>
 
 namespace understudy::f4 {
 
@@ -37,32 +38,54 @@ Leaves mapped(Leaves leaves, const Leaves& others, const std::function<Term(Term
   return leaves;
 }
 
-Leaves stepped(const Loop& loop) {
-  return mapped(loop.next, loop.head,
-                [continues = loop.continues](Term next, Term head) { return pick(continues, next, head); });
+Leaves either(Term condition, const Leaves& a, const Leaves& b) {
+  return mapped(a, b, [condition](Term first, Term second) { return pick(condition, first, second); });
+}
+
+Leaves stepped(const Loop& loop) { return either(loop.continues, loop.next, loop.head); }
+
+void bind_all(smt::Substitution& substitution, const Leaves& head, const Leaves& state) {
+  bind_leaves(substitution, head, [state](const Terms&) { return state; });
+}
+
+// The leaves, with `state` in place of `head`.
+Leaves in_state(const Leaves& leaves, const Leaves& head, const Leaves& state) {
+  const auto substitution = std::make_shared<smt::Substitution>();
+  bind_all(*substitution, head, state);
+  return mapped(leaves, leaves, [substitution](Term term, Term) { return (*substitution)(term); });
+}
+
+// Items count whether or not a list reaches their position.
+Term are_same(const Leaves& a, const Leaves& b, int depth = 0) {
+  Terms all;
+  for (size_t at = 0; at < a.size(); ++at) {
+    all.push_back(same(a[at].term, b[at].term));
+    const Term position = any_position(depth);
+    if (a[at].items) all.push_back(are_same(a[at].items(position), b[at].items(position), depth + 1));
+  }
+  return all_of(all);
+}
+
+Leaves operator+(Leaves a, const Leaves& b) {
+  a.insert(a.end(), b.begin(), b.end());
+  return a;
 }
 
 }  // namespace
 
 smt::Substitution Lockstep::at_start() const {
   smt::Substitution start;
-  for (const Role role : kRoles) {
-    if (!loops[role]) continue;
-    Leaves first = loops[role]->entry;
-    if (leader == role) {
-      const auto entering = std::make_shared<smt::Substitution>();
-      bind_leaves(*entering, loops[role]->head, [first](const Terms&) { return first; });
-      first = mapped(stepped(*loops[role]), first, [entering](Term term, Term) { return (*entering)(term); });
-    }
-    bind_leaves(start, loops[role]->head, [first](const Terms&) { return first; });
+  for (const Loop* loop : loops) {
+    if (loop) bind_all(start, loop->head, loop->entry);
   }
   return start;
 }
 
 smt::Substitution Lockstep::after_step() const {
+  const bool all_continue = keeps_pace().is_true() || std::ranges::count(candidates, keeps_pace()) > 0;
   smt::Substitution step;
   for (const Loop* loop : loops) {
-    if (loop) bind_leaves(step, loop->head, [next = stepped(*loop)](const Terms&) { return next; });
+    if (loop) bind_all(step, loop->head, all_continue ? loop->next : stepped(*loop));
   }
   return step;
 }
@@ -70,6 +93,53 @@ smt::Substitution Lockstep::after_step() const {
 Term Lockstep::continues() const {
   return (loops[kLegacy] ? loops[kLegacy]->continues : truth(false)) ||
          (loops[kReplacement] ? loops[kReplacement]->continues : truth(false));
+}
+
+Term Lockstep::keeps_pace() const {
+  const auto& [legacy, replacement] = loops;
+  return legacy && replacement ? same(legacy->continues, replacement->continues) : truth(true);
+}
+
+Term after(const std::vector<Lockstep>& all) {
+  Terms facts;
+  for (const Lockstep& each : all)
+    facts.insert(facts.end(), {all_of(each.candidates), !each.continues(), after(each.inner)});
+  return all_of(facts);
+}
+
+Loop advanced(const Loop& loop) {
+  Loop made = loop;
+  made.entry = in_state(stepped(loop), loop.head, loop.entry);
+  return made;
+}
+
+Loop doubled(const Loop& loop) {
+  Loop made = loop;
+  made.next = in_state(stepped(loop), loop.head, loop.next);
+  return made;
+}
+
+std::optional<Loop> fused(const Loop& first, const Loop& second, Term assumed, smt::Deadline deadline) {
+  smt::Substitution entered;
+  entered.replace(second.entered, truth(true));
+  Term may_pass = second.continues || (first.entered && entered(second.continues));
+  // If `second` is never entered, its state is of no account, so long as it is one that its leaves can hold.
+  for (size_t at = 0; at < second.head.size(); ++at) {
+    if (!second.head[at].items) may_pass = may_pass && is_really_in(second.next[at].term, second.head[at].term->range);
+  }
+  // Whether it may pass, and its next state; then the same after a pass of `first`.
+  const Leaves now = second.next + Leaves{{may_pass}}, later = in_state(now, first.head, first.next);
+  const Term starts_alike = are_same(second.entry, in_state(second.entry, first.head, first.next));
+  const Term matters = !starts_alike || (may_pass && !are_same(now, later));
+  if (!smt::solve({{assumed, first.continues, matters}}, deadline).is(smt::Answer::Kind::Unsatisfiable))
+    return std::nullopt;
+  const Leaves pass = either(may_pass, second.next, second.head);
+  return Loop{.place = first.place,
+              .entered = first.entered || in_state({{second.entered}}, first.head, first.entry)[0].term,
+              .continues = first.continues || second.continues,
+              .entry = first.entry + in_state(second.entry, first.head, first.entry),
+              .head = first.head + second.head,
+              .next = stepped(first) + in_state(pass, first.head, stepped(first))};
 }
 
 }  // namespace understudy::f4

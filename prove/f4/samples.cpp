@@ -116,6 +116,16 @@ Assignment Sampler::next(bool small) {
   return values;
 }
 
+Assignment Sampler::stretched(size_t leaf, int number, int length) {
+  Assignment values = next(true);
+  const auto& [term, items] = product_.leaves[leaf];
+  if (!term.is(smt::Op::Input) || term.is(smt::Sort::Bool) || term.is(smt::Sort::String)) return values;
+  const long double size = std::clamp<long double>(items ? length : number, term->range.low, term->range.high);
+  values[term->name] = term.is(smt::Sort::Int) ? smt::whole_value(size) : Value(static_cast<double>(size));
+  for (int at = 0; items && at < length; ++at) fill(items(smt::integer(at)), true, false, values);
+  return values;
+}
+
 std::optional<std::vector<Assignment>> every_input(const Product& product, size_t limit) {
   std::vector<Assignment> all(1);
   for (const Leaf& leaf : product.leaves) {

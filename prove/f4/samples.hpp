@@ -13,6 +13,8 @@ class Sampler {
 
   // With `small`, numbers are near zero, so that loops are short.
   Assignment next(bool small);
+  // A small one, but for that leaf: if an integer, it is as near to `number` as it can be; if a list, that long.
+  Assignment stretched(size_t leaf, int number, int length);
 
  private:
   void add_constant(const Value& value);

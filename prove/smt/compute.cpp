@@ -1,5 +1,6 @@
 #include "prove/smt/compute.hpp"
 
+#include <bit>
 #include <boost/multiprecision/cpp_int.hpp>
 
 #include "bundles/json.hpp"
@@ -60,12 +61,18 @@ Value integer_result(Op op, const Value& a, const Value& b) {
 
 Value wrapped(const Value& value, const Range& range) {
   if (value.is(Kind::Int) && range.holds(value.integer())) return value;
+  if (value.is(Kind::Int) && range.within({-0x1p62L, 0x1p62L})) {
+    const __int128 low = static_cast<int64_t>(range.low), size = static_cast<int64_t>(range.high) - low + 1;
+    return static_cast<int64_t>(of_integers(Op::FloorModulo, value.integer() - low, size) + low);
+  }
   const Big low(range.low), size = Big(range.high) - low + 1;
   return from_big(of_integers(Op::FloorModulo, big(value) - low, size) + low);
 }
 
 // The C library rounds decimal digits correctly.
 double nearest(const Value& number, Sort sort) {
+  if (number.is(Kind::Int))
+    return sort == Sort::Float32 ? static_cast<float>(number.integer()) : static_cast<double>(number.integer());
   const std::string digits = big(number).str();
   return sort == Sort::Float32 ? std::strtof(digits.c_str(), nullptr) : std::strtod(digits.c_str(), nullptr);
 }
@@ -139,7 +146,20 @@ Value applied(const Node& node, const List& all) {
 
 }  // namespace
 
-Value whole_value(long double number) { return from_big(Big(number)); }
+Value whole_value(long double number) {
+  return std::abs(number) < 0x1p63L ? static_cast<int64_t>(number) : from_big(Big(number));
+}
+
+int64_t ordinal_of(double number) {
+  if (std::isnan(number)) return ordinal_of(HUGE_VAL) + 1;
+  const auto bits = std::bit_cast<int64_t>(std::abs(number));
+  return std::signbit(number) ? -bits - 1 : bits;
+}
+
+double float_at(int64_t ordinal) {
+  if (ordinal > ordinal_of(HUGE_VAL)) return NAN;
+  return ordinal < 0 ? -std::bit_cast<double>(-ordinal - 1) : std::bit_cast<double>(ordinal);
+}
 
 bool is_exactly_known(const Node& node) {
   if (node.name.starts_with("exact.")) return true;

@@ -36,7 +36,8 @@ z3::sort Encoder::sort_of(Sort sort) {
   z3::sort integers = z3_.int_sort();
   if (sort == Sort::String) return z3_.seq_sort(integers);
   if (sort == Sort::Bool) return z3_.bool_sort();
-  return sort == Sort::Int ? integers : sort == Sort::Float32 ? z3_.fpa_sort(8, 24) : z3_.fpa_sort(11, 53);
+  if (sort == Sort::Int || encoding_ == Encoding::Ordinals) return integers;
+  return sort == Sort::Float32 ? z3_.fpa_sort(8, 24) : z3_.fpa_sort(11, 53);
 }
 
 z3::expr Encoder::literal(const Value& value, const z3::sort& sort) {
@@ -48,6 +49,7 @@ z3::expr Encoder::literal(const Value& value, const z3::sort& sort) {
                                : z3_.bv_val(std::bit_cast<uint64_t>(value.real()), 64);
     return made(Z3_mk_fpa_to_fp_bv(z3_, image, sort));
   }
+  if (value.is(Kind::Float)) return ordinal(value.real());
   if (sort.is_seq()) {
     z3::expr_vector units(z3_);
     for (const char32_t unit : code_points(value.string())) units.push_back(z3_.int_val(static_cast<int>(unit)).unit());
@@ -69,6 +71,10 @@ Value Encoder::value_of(Term term, const z3::expr& evaluated) {
     const uint64_t image = made(Z3_mk_fpa_to_ieee_bv(z3_, evaluated)).simplify().get_numeral_uint64();
     return term.is(Sort::Float32) ? std::bit_cast<float>(static_cast<uint32_t>(image)) : std::bit_cast<double>(image);
   }
+  if (is_float(term->sort)) {
+    const double real = float_at(evaluated.get_numeral_int64());
+    return term.is(Sort::Float32) ? static_cast<float>(real) : real;
+  }
   const z3::expr number = evaluated.is_bv() ? z3::bv2int(evaluated, range(term).low < 0).simplify() : evaluated;
   return Value::from_digits(Z3_get_numeral_string(z3_, number));
 }
@@ -88,10 +94,19 @@ z3::expr Encoder::unknown(Term term) {
   // An operation's range may rest on a promise, so it must not be claimed of a function that other terms share.
   const bool is_ranged = !term->name.empty() || (term.is(Sort::Int) && !term.is(Op::ToInteger));
   const std::string range_text = is_ranged ? fmt::format(" {} {}", term->range.low, term->range.high) : "";
-  const std::string name =
+  std::string name =
       term->name.empty() ? fmt::format("operation {}{}", static_cast<int>(term->op), range_text) : term->name;
+  // Z3's sorts do not always tell floats of two widths apart, or floats from integers.
+  if (!term.is(Op::Input)) {
+    name += fmt::format(" {}", static_cast<int>(term->sort));
+    for (const Term operand : term->operands) name += std::to_string(static_cast<int>(operand->sort));
+  }
   z3::expr result = z3_.function(name.c_str(), sorts, sort)(arguments);
   unknowns.emplace_back(term, result);
+  if (is_float(term->sort) && encoding_ == Encoding::Ordinals) {
+    side_conditions.push_back(ordinal_within(result, is_ranged ? term->range : Range{-INFINITY, INFINITY, true}));
+    return result;
+  }
   if (!is_ranged) return result;
   if (term.is(Sort::Int)) side_conditions.push_back(bounded(result, range(term)));
   if (is_float(term->sort)) {
@@ -107,6 +122,7 @@ z3::expr Encoder::unknown(Term term) {
 }
 
 z3::expr Encoder::of_floats(Term term) {
+  if (encoding_ == Encoding::Ordinals) return of_ordinals(term);
   const Op op = term->op;
   const bool converts = term[0].is(Sort::Int);
   const bool is_costly = op == Op::Add || op == Op::Multiply || op == Op::Divide || op == Op::Sqrt;

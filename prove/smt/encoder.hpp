@@ -36,6 +36,11 @@ class Encoder {
   z3::expr of_strings(Term term);
   z3::expr as_integer(Term term);
 
+  // encoder_ordinals.cpp
+  z3::expr of_ordinals(Term term);
+  z3::expr ordinal_within(const z3::expr& number, const Range& range);
+  z3::expr ordinal(double number);
+
   // encoder_integers.cpp
   z3::expr of_integers(Term term);
   z3::expr bitwise(Term term);
@@ -54,5 +59,8 @@ class Encoder {
   std::map<std::pair<uint32_t, unsigned>, z3::expr> known_;  // by id and width, which is 0 for the term's own form
   std::unordered_map<uint32_t, Range> ranges_;
 };
+
+// Whether Z3's form of the facts and of `observed` gives, on each probe, the values that evaluation gives.
+bool agrees_on_probes(z3::context& context, Encoder& encoder, const Query& query);
 
 }  // namespace understudy::smt

@@ -5,39 +5,64 @@
 namespace understudy::smt {
 namespace {
 
-bool finds_invariant(const Transitions& system, Term is_bad) {
+// Spacer knows no unknown functions, so each application becomes a variable, equal to those with equal arguments.
+z3::expr closed(z3::context& context, const Encoder& encoder, z3::expr premise, const z3::expr& conclusion) {
+  z3::expr_vector unknowns(context), variables(context);
+  for (const auto& [term, own] : encoder.unknowns) {
+    for (const z3::expr& other : unknowns) {
+      if (own.num_args() == 0 || !z3::eq(own.decl(), other.decl())) continue;
+      z3::expr follows = own == other;
+      for (unsigned at = 0; at < own.num_args(); ++at) follows = follows || own.arg(at) != other.arg(at);
+      premise = premise && follows;
+    }
+    unknowns.push_back(own);
+    variables.push_back(context.constant(("v" + std::to_string(variables.size())).c_str(), own.get_sort()));
+  }
+  const z3::expr rule = z3::implies(premise, conclusion).substitute(unknowns, variables);
+  return variables.empty() ? rule : z3::forall(variables, rule);
+}
+
+bool finds_solution(const std::vector<Clause>& clauses, const Query& validation) {
   z3::context& context = *new z3::context;  // the process ends sooner than Z3 could tidy up
-  Encoder encoder(context, Encoding::Integers);
-  const auto encoded = [&](const Terms& terms) {
-    z3::expr_vector all(context);
-    for (const Term term : terms) all.push_back(encoder(term));
-    return all;
-  };
-  const z3::expr_vector state = encoded(system.state);
-  z3::sort_vector sorts(context);
-  for (const z3::expr& variable : state) sorts.push_back(variable.get_sort());
-  const auto rules = [&](const std::function<z3::expr(const z3::expr_vector&)>& holds) {
-    z3::expr_vector all(context);
-    all.push_back(z3::implies(encoder(system.is_initial), holds(state)));
-    for (const auto& [guard, next] : system.steps)
-      all.push_back(z3::implies(holds(state) && encoder(guard), holds(encoded(next))));
-    all.push_back(z3::implies(holds(state) && encoder(is_bad), context.bool_val(false)));
-    return all;
-  };
-  const z3::func_decl reached = context.function("reached state", sorts, context.bool_sort());
   z3::solver spacer(context, "HORN");
-  for (const z3::expr& rule : rules(reached)) spacer.add(z3::forall(state, rule));
+  z3::expr_vector rules(context);
+  for (const Clause& clause : clauses) {
+    Encoder encoder(context, Encoding::Ordinals);
+    const auto holds = [&](const Related& related) {
+      z3::expr_vector arguments(context);
+      z3::sort_vector sorts(context);
+      for (const Term term : related.arguments) {
+        arguments.push_back(encoder(term));
+        sorts.push_back(arguments.back().get_sort());
+      }
+      const std::string name = "relation " + std::to_string(related.relation);
+      return context.function(name.c_str(), sorts, context.bool_sort())(arguments);
+    };
+    z3::expr premise = encoder(clause.condition);
+    for (const Related& each : clause.premises) premise = premise && holds(each);
+    const z3::expr conclusion = clause.conclusion ? holds(*clause.conclusion) : context.bool_val(false);
+    premise = premise && z3::mk_and(encoder.side_conditions);
+    rules.push_back(z3::implies(premise, conclusion));
+    spacer.add(closed(context, encoder, premise, conclusion));
+  }
   if (spacer.check() != z3::sat) return false;
-  z3::expr invariant = spacer.get_model().eval(reached(state));
   z3::solver checker(context);
-  checker.add(!z3::mk_and(rules([&](const z3::expr_vector& values) { return invariant.substitute(state, values); })));
-  return checker.check() == z3::unsat;
+  checker.add(!spacer.get_model().eval(z3::mk_and(rules)));
+  Encoder encoder(context, Encoding::Ordinals);
+  return checker.check() == z3::unsat && agrees_on_probes(context, encoder, validation);
 }
 
 }  // namespace
 
+bool has_solution(const std::vector<Clause>& clauses, const Query& validation, Deadline deadline) {
+  return computed_apart([&] { return finds_solution(clauses, validation) ? "found" : ""; }, deadline) == "found";
+}
+
 bool has_invariant_without(const Transitions& system, Term is_bad, Deadline deadline) {
-  return computed_apart([&] { return finds_invariant(system, is_bad) ? "found" : ""; }, deadline) == "found";
+  const Related reached{0, system.state};
+  std::vector<Clause> clauses = {{{}, system.is_initial, reached}, {{reached}, is_bad}};
+  for (const auto& [guard, next] : system.steps) clauses.push_back({{reached}, guard, Related{0, next}});
+  return has_solution(clauses, {}, deadline);
 }
 
 }  // namespace understudy::smt

@@ -1,5 +1,6 @@
 // The rewriting of integer terms.
 #include "prove/smt/floats.hpp"
+#include "prove/smt/polynomials.hpp"
 
 namespace understudy::smt {
 namespace {
@@ -94,7 +95,8 @@ Term power(Term base, Term exponent) {
 Term wrap(Term a, Range range) {
   if (a->range.within(range)) return a;
   if (a.is(Op::Wrap) && a->range.high - a->range.low >= range.high - range.low) return wrap(a[0], range);
-  return raw(Op::Wrap, Sort::Int, {a}, range);
+  const Term expanded = expanded_modulo(a, range);
+  return expanded->range.within(range) ? expanded : raw(Op::Wrap, Sort::Int, {expanded}, range);
 }
 
 Term promise(Term a, Range range) {

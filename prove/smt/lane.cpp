@@ -1,9 +1,12 @@
 #include <algorithm>
 
+#include "prove/smt/compute.hpp"
 #include "prove/smt/encoder.hpp"
 
 namespace understudy::smt {
 namespace {
+
+constexpr int kMaxLessons = 12;
 
 // Only forked processes use it, each its own copy. They end sooner than Z3 could tidy up.
 z3::context& unused_context() {
@@ -27,6 +30,38 @@ bool confirms(const Assignment& model, const Terms& facts) {
   Evaluator evaluate(model);
   return holds_for_sure(evaluate, all_of(facts));
 }
+
+z3::solver loaded(z3::context& context, Encoder& encoder, const Terms& facts, Encoding encoding) {
+  // The general solver takes longer to set up than most queries over the integers take to solve.
+  z3::solver solver = encoding <= Encoding::Integers ? z3::solver(context, z3::solver::simple()) : z3::solver(context);
+  for (const Term fact : facts) solver.add(encoder(fact));
+  solver.add(z3::mk_and(encoder.side_conditions));
+  return solver;
+}
+
+// Tells the solver what the functions that it does not know give on the arguments in its model. False if it knew.
+bool teach(z3::solver& solver, Encoder& encoder) try {
+  const z3::model model = solver.get_model();
+  bool is_news = false;
+  for (const auto& [term, result] : std::vector(encoder.unknowns)) {
+    if (!term.is(Op::Apply) || !is_exactly_known(*term) || term->name.starts_with("exact.mix")) continue;
+    List values;
+    z3::expr_vector arguments(solver.ctx());
+    for (const Term operand : term->operands) {
+      values.push_back(encoder.value_of(operand, model.eval(encoder(operand), true)));
+      arguments.push_back(encoder.literal(values.back(), encoder(operand).get_sort()));
+    }
+    const Value right = compute(*term, values);
+    if (right == encoder.value_of(term, model.eval(result, true))) continue;
+    solver.add(result.decl()(arguments) == encoder.literal(right, result.get_sort()));
+    is_news = true;
+  }
+  return is_news;
+} catch (const TooLarge&) {
+  return false;
+}
+
+}  // namespace
 
 // Puts each probe's values in for the unknowns, and lets Z3 work out the rest.
 bool agrees_on_probes(z3::context& context, Encoder& encoder, const Query& query) {
@@ -58,16 +93,6 @@ bool agrees_on_probes(z3::context& context, Encoder& encoder, const Query& query
   return rest.check() == z3::unsat;
 }
 
-z3::solver loaded(z3::context& context, Encoder& encoder, const Terms& facts, Encoding encoding) {
-  // The general solver takes longer to set up than most queries over the integers take to solve.
-  z3::solver solver = encoding == Encoding::Integers ? z3::solver(context, z3::solver::simple()) : z3::solver(context);
-  for (const Term fact : facts) solver.add(encoder(fact));
-  solver.add(z3::mk_and(encoder.side_conditions));
-  return solver;
-}
-
-}  // namespace
-
 void prepare_lanes() { unused_context(); }
 
 std::string_view encoding_name(Encoding encoding) {
@@ -79,15 +104,17 @@ Answer attempt(const Query& query, Encoding encoding) {
   Encoder encoder(context, encoding);
   z3::solver solver = loaded(context, encoder, query.facts, encoding);
   Answer answer{.encoding = std::string(encoding_name(encoding))};
-  const z3::check_result result = solver.check();
-  if (result == z3::sat) {
+  z3::check_result result = solver.check();
+  for (int lessons = 0; result == z3::sat; result = solver.check()) {
     const z3::model model = solver.get_model();
     for (const Term term : query.watched) answer.held.push_back(!model.eval(encoder(term), true).is_false());
     answer.model = model_of(encoder, model);
     answer.kind = confirms(answer.model, query.facts) ? Answer::Kind::Satisfiable : Answer::Kind::Doubtful;
-  } else if (result == z3::unsat && encoder.is_complete) {
-    answer.kind = agrees_on_probes(context, encoder, query) ? Answer::Kind::Unsatisfiable : Answer::Kind::Misencoded;
+    const bool may_learn = encoding == Encoding::Ordinals && query.watched.empty() && lessons++ < kMaxLessons;
+    if (answer.is(Answer::Kind::Satisfiable) || !may_learn || !teach(solver, encoder)) break;
   }
+  if (result == z3::unsat && encoder.is_complete)
+    answer.kind = agrees_on_probes(context, encoder, query) ? Answer::Kind::Unsatisfiable : Answer::Kind::Misencoded;
   return answer;
 }
 

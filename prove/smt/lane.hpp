@@ -1,4 +1,4 @@
-// One encoding's attempt at a query. lane.cpp and the encoder are all that include Z3.
+// One attempt at a query: Z3's in some encoding, or that of trying every input.
 #pragma once
 
 #include "prove/smt/solver.hpp"
@@ -6,6 +6,7 @@
 namespace understudy::smt {
 
 enum class Encoding {
+  Ordinals,  // a float is its place in the order of floats, and its arithmetic and rounding are unknown functions
   Integers,  // float arithmetic is unknown functions
   Mixed,     // integers, and exact float arithmetic
   Bits,      // exact; but an unbounded integer is given 64 bits, so that no proof comes of it
@@ -16,6 +17,9 @@ std::string_view encoding_name(Encoding encoding);
 // It has no time limit.
 Answer attempt(const Query& query, Encoding encoding);
 std::string encoded_text(const Terms& facts, Encoding encoding);
+// Whether the inputs are few enough to evaluate the facts on each; and the answer that comes of doing so.
+bool can_enumerate(const Terms& facts);
+Answer enumerate(const Query& query);
 // Call it before forking for either. Setting Z3 up takes longer than most queries, so the forks inherit that.
 void prepare_lanes();
 

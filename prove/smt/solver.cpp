@@ -24,7 +24,7 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 // When each encoding starts. Most queries are answered before the second would, and a third has no core of its own.
-constexpr std::array kStarts = {0ms, 80ms, 1200ms};
+constexpr std::array kStarts = {0ms, 80ms, 1200ms, 2400ms};
 // How long an exact encoding gets to overturn a doubtful model that would do.
 constexpr auto kGrace = 150ms;
 
@@ -100,14 +100,15 @@ Answer unpacked(const std::string& text) {
 
 // The most promising first.
 std::vector<Encoding> encodings_for(const Terms& facts) {
-  bool has_floats = false, has_bits = false, is_bounded = true, has_strings = false;
+  bool has_floats = false, has_bits = false, is_bounded = true, has_strings = false, rounds = false;
   for (const Term term : subterms(facts)) {
     has_floats |= is_float(term->sort) && !term->operands.empty() && !term.is(Op::If) && !term.is(Op::Input);
     has_bits |= term->op >= Op::BitAnd && term->op <= Op::ShiftRight;
     has_strings |= term->op >= Op::Length;
+    rounds |= term->op >= Op::Floor && term->op <= Op::RoundAway;
     is_bounded &= !term.is(Sort::Int) || term->range.is_bounded();
   }
-  std::vector<Encoding> encodings = {Encoding::Integers, Encoding::Bits};
+  std::vector<Encoding> encodings = {rounds ? Encoding::Integers : Encoding::Ordinals, Encoding::Bits};
   if (has_bits && is_bounded && !has_strings && !has_floats) std::swap(encodings[0], encodings[1]);
   // Z3's general solver has a way with remainders and products that its core lacks.
   const bool suits_bits = !has_strings && (has_floats || has_bits || is_bounded);
@@ -120,15 +121,18 @@ std::vector<Encoding> encodings_for(const Terms& facts) {
 
 Answer solve(const Query& query, Deadline deadline) {
   if (all_of(query.facts).is_false()) return {Answer::Kind::Unsatisfiable};
-  const std::vector<Encoding> encodings = encodings_for(query.facts);
+  std::vector<std::function<Answer()>> lanes;
+  for (const Encoding encoding : encodings_for(query.facts))
+    lanes.emplace_back([&, encoding] { return attempt(query, encoding); });
+  if (can_enumerate(query.facts)) lanes.insert(lanes.begin() + 1, [&] { return enumerate(query); });
   const Deadline start = Clock::now();
   std::list<Worker> running;
   Answer best;
-  for (size_t started = 0; Clock::now() < deadline && (started < encodings.size() || !running.empty());) {
-    const bool may_start = started < encodings.size();
+  for (size_t started = 0; Clock::now() < deadline && (started < lanes.size() || !running.empty());) {
+    const bool may_start = started < lanes.size();
     const Deadline next_start = may_start ? start + kStarts[running.size()] : deadline;
     if (may_start && Clock::now() >= next_start) {
-      running.emplace_back([&, encoding = encodings[started++]] { return packed(attempt(query, encoding)); });
+      running.emplace_back([&lane = lanes[started++]] { return packed(lane()); });
       continue;
     }
     std::vector<pollfd> waiting;

@@ -14,6 +14,8 @@ class Substitution {
   void bind(const std::string& name, std::function<Term(const Terms& arguments)> replacement);
   // Does nothing unless `input` is one.
   void bind(Term input, Term replacement);
+  // Of any term. It lasts until the next `bind`.
+  void replace(Term term, Term replacement) { known_[term->id] = replacement; }
 
   Term operator()(Term term);
 

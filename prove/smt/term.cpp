@@ -13,7 +13,7 @@ namespace {
 
 constexpr size_t kMaxTerms = 1'500'000;
 constexpr uint32_t kMaxHeight = 3000;
-constexpr int kFewChoices = 64;
+constexpr int kFewChoices = 64, kDigitsCounted = 10;
 
 thread_local Pool* current = nullptr;
 
@@ -37,6 +37,24 @@ Term concatenated(Term a, Term b) {
   if (b.is(Op::Concat)) return concatenated(concatenated(a, b[0]), b[1]);
   if (a.is(Op::Concat) && a[1].is(Op::Constant) && b.is(Op::Constant)) return concatenated(a[0], concatenated(a[1], b));
   return raw(Op::Concat, Sort::String, {a, b});
+}
+
+// The unit of a string that plainly has just one.
+Term sole_unit(Term text) {
+  if (text.is(Op::FromUnit)) return text[0];
+  const bool is_one = text.is(Op::Slice) ? text[1] + integer(1) == text[2]
+                                         : text.is(Op::Constant) && string_operation(Op::Length, {text}) == integer(1);
+  return is_one ? string_operation(Op::At, {text, integer(0)}) : Term();
+}
+
+Term length_of_decimal(Term text) {
+  const Term number = text[0], size = pick(number < integer(0), -number, number);
+  Term digits = raw(Op::Length, Sort::Int, {text}, kLengths);
+  for (int count = kDigitsCounted; count > 0; --count) {
+    const Term own = pick(number < integer(0), integer(count + 1), integer(count));
+    digits = pick(size < power(integer(10), integer(count)), own, digits);
+  }
+  return digits;
 }
 
 }  // namespace
@@ -166,6 +184,7 @@ Term same(Term a, Term b) {
   if (a.is(Op::Constant) || (!b.is(Op::Constant) && a->id > b->id)) std::swap(a, b);
   if (a.is(Sort::Bool) && b.is(Op::Constant)) return b.is_true() ? a : !a;
   if (a.is(Sort::Int) && (a->range.high < b->range.low || b->range.high < a->range.low)) return truth(false);
+  if (a.is(Sort::String) && sole_unit(a).exists() && sole_unit(b).exists()) return same(sole_unit(a), sole_unit(b));
   if (const Term exact = same_exact(a, b); exact.exists()) return exact;
   if (a.is(Op::If) && is_choice_of_constants(a) &&
       (b.is(Op::Constant) || (b.is(Sort::String) && is_choice_of_constants(b)))) {
@@ -192,6 +211,7 @@ Term string_operation(Op op, Terms operands, char32_t most) {
     case Op::Length:
       if (text.is(Op::Slice)) return promise(text[2] - text[1], kLengths);
       if (text.is(Op::FromUnit)) return integer(1);
+      if (text->name == "exact.decimal") return length_of_decimal(text);
       return raw(op, Sort::Int, operands, kLengths);
     case Op::Concat: return concatenated(text, operands[1]);
     case Op::At:

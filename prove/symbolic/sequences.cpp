@@ -20,6 +20,23 @@ Term surplus_in(Term text, ir::Units units) {
   return pick(same(length_of(text), integer(0)), integer(0), extra);
 }
 
+// A position in a language's own units, as one in code points, where it is known: at either end of the text, as far as
+// each code point there is one unit.
+struct Position {
+  Term at, is_known;
+};
+
+Position in_code_points(Term text, ir::Units units, Term position) {
+  const Term length = length_of(text), surplus = surplus_in(text, units), from_end = position - surplus;
+  const auto is_plain = [&](Term from, Term to) {
+    const Term part = string_operation(smt::Op::Slice, {text, from, to});
+    return (integer(0) <= from && to <= length) && same(surplus_in(part, units), integer(0));
+  };
+  const Term is_early = same(surplus, integer(0)) || is_plain(integer(0), position);
+  if (from_end == length) return {length, smt::truth(true)};
+  return {pick(is_early, position, from_end), is_early || is_plain(from_end, length)};
+}
+
 }  // namespace
 
 // How many more units the string has than the term has code points.
@@ -44,7 +61,15 @@ Term Executor::of_strings(const ir::Expr& expression) {
   const ir::Units units = (op == Op::FromUnit ? expression : first).type().units;
   const char32_t most = units == ir::Units::Bytes ? 0xFF : units == ir::Units::Utf16 ? 0xFFFF : 0x10FFFF;
   Term is_unsafe = smt::truth(false);
-  if (op == Op::Slice || op == Op::At || op == Op::IndexOf) is_unsafe = integer(0) < surplus(first);
+  const bool is_counted_otherwise = op != Op::FromUnit && surplus(first) != integer(0);
+  if (is_counted_otherwise && op == Op::IndexOf) is_unsafe = integer(0) < surplus(first);
+  if (is_counted_otherwise && (op == Op::Slice || op == Op::At)) {
+    const Position from = in_code_points(operands[0], units, operands[1]);
+    const Position to = in_code_points(operands[0], units, op == Op::At ? operands[1] + integer(1) : operands[2]);
+    is_unsafe = !(from.is_known && to.is_known);
+    operands.back() = to.at;
+    operands[1] = from.at;
+  }
   if (op == Op::FromUnit && conventions_.code_points) is_unsafe = integer(most == 0xFF ? 0x80 : 0xD800) <= operands[0];
   stop(Stop::Kind::Unsupported, is_unsafe, "a position in text whose units the two languages count differently");
   return string_operation(counterpart(op), operands, conventions_.code_points ? 0x10FFFF : most);

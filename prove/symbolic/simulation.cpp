@@ -155,6 +155,17 @@ Prediction simulate(const Behaviour& behaviour, const std::vector<Datum>& argume
   return std::move(prediction);
 }
 
+std::vector<smt::Assignment> first_passes(const Loop& loop, const smt::Assignment& state) {
+  const Loop bare{.entered = loop.entered,
+                  .continues = loop.continues,
+                  .entry = loop.entry,
+                  .head = loop.head,
+                  .next = loop.next};
+  const auto only = std::make_shared<const Loop>(bare);
+  const Behaviour behaviour{.steps = {only, Stop{Stop::Kind::Cut, smt::truth(true)}}};
+  return std::move(simulate(behaviour, {}, state, kPassesKept).passes[only.get()]);
+}
+
 void define_recursions(smt::Evaluator& evaluate, const Recursions& recursions, const smt::Assignment& inputs,
                        size_t fuel) {
   evaluate.define = [&recursions, &inputs, fuel](const smt::Node& input, const List& arguments) {

@@ -36,6 +36,8 @@ struct Prediction {
 // `fuel` is in passes and calls. `arguments` are those that it was executed with.
 Prediction simulate(const Behaviour& behaviour, const std::vector<Datum>& arguments, const smt::Assignment& inputs,
                     size_t fuel);
+// The states of the first few passes of a loop that has none within it, after a run that ended in `state`.
+std::vector<smt::Assignment> first_passes(const Loop& loop, const smt::Assignment& state);
 // Lets `evaluate` compute calls to these functions, for as long as they and `inputs` live. It may throw TooLarge.
 void define_recursions(smt::Evaluator& evaluate, const std::vector<std::shared_ptr<const Recursion>>& recursions,
                        const smt::Assignment& inputs, size_t fuel);
