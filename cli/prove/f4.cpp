@@ -5,7 +5,6 @@
 #include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "cli/prove/levels.hpp"
-#include "cli/report_output.hpp"
 #include "cli/shared_options.hpp"
 
 namespace understudy {
@@ -50,6 +49,13 @@ f4::Options ProofFlags::read() const {
   return read;
 }
 
+void ProofCommand::add_options_to(Subcommand& command) {
+  command.add(flags.options());
+  command.add(run_options(run, "replacement"));
+  command.add(output.options());
+  command.add(project_options(project));
+}
+
 Level f4_level() {
   const auto flags = std::make_shared<ProofFlags>();
   const auto pairing = std::make_shared<f4::Pairing>();
@@ -70,11 +76,7 @@ Level f4_level() {
 }
 
 Subcommand compare_command() {
-  struct Given {
-    Project project;
-    ReportOutput output;
-    RunOptions run;
-    ProofFlags flags;
+  struct Given : ProofCommand {
     f4::Pairing pairing;
   };
   const auto given = std::make_shared<Given>();
@@ -90,10 +92,7 @@ Subcommand compare_command() {
                          return prove_one(given->project, given->run, given->flags, given->pairing);
                        });
                      }};
-  command.add(given->flags.options());
-  command.add(run_options(given->run, "replacement"));
-  command.add(given->output.options());
-  command.add(project_options(given->project));
+  given->add_options_to(command);
   return command;
 }
 

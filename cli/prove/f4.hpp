@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "cli/arguments.hpp"
+#include "cli/report_output.hpp"
 #include "prove/f4/prove.hpp"
 
 namespace understudy {
@@ -18,6 +19,16 @@ class ProofFlags {
   f4::Options options_;
   std::string min_, max_, tags_, solver_;
   bool validates_ = true;
+};
+
+// What `compare` and `pr` are both given.
+struct ProofCommand {
+  void add_options_to(Subcommand& command);
+
+  Project project;
+  ReportOutput output;
+  RunOptions run;
+  ProofFlags flags;
 };
 
 Subcommand compare_command();

@@ -2,8 +2,6 @@
 
 #include "bundles/error.hpp"
 #include "cli/prove/f4.hpp"
-#include "cli/report_output.hpp"
-#include "cli/shared_options.hpp"
 #include "prove/pr/review.hpp"
 #include "reports/last_report.hpp"
 #include "reports/terminal.hpp"
@@ -11,11 +9,7 @@
 namespace understudy {
 namespace {
 
-struct Given {
-  Project project;
-  ReportOutput output;
-  RunOptions run;
-  ProofFlags flags;
+struct Given : ProofCommand {
   pr::Request request;
 };
 
@@ -50,10 +44,7 @@ Subcommand pr_command() {
                       {"--artifacts", "DIR", "write a summary, and each function's result, here", &request.artifacts}},
                      nullptr,
                      [given] { return run_pr(*given); }};
-  command.add(given->flags.options());
-  command.add(run_options(given->run, "replacement"));
-  command.add(given->output.options());
-  command.add(project_options(given->project));
+  given->add_options_to(command);
   return command;
 }
 

@@ -18,12 +18,13 @@ using smt::truth;
 namespace {
 
 constexpr size_t kMaxContext = 8, kMaxFactors = 7, kMaxTests = 20;
+constexpr int kMaxRates = 4;
 constexpr int64_t kSmallInRows = 1'000'000;
 
 // A term, and the condition on which it means anything.
 struct Quantity {
   Term term, defined;
-  Term start;  // if it is part of the state
+  Term start, next;  // if it is part of the state
 };
 
 void add_heads(const Lockstep& lockstep, std::set<std::string>& names) {
@@ -42,7 +43,7 @@ Term same_items(const Leaf& a, const Leaf& b) {
     all.push_back(first[part].term->sort == second[part].term->sort ? same(first[part].term, second[part].term)
                                                                     : truth(false));
   }
-  return implies(at < a.term, all_of(all));
+  return all_of(all);
 }
 
 class Guesser {
@@ -58,11 +59,16 @@ class Guesser {
       entered_ = entered_ && loop->entered;
       mentioned.push_back(loop->continues);
       for (size_t at = 0; at < loop->head.size(); ++at) {
-        state_.push_back({loop->head[at].term, loop->entered, loop->entry[at].term});
+        state_.push_back({loop->head[at].term, loop->entered, loop->entry[at].term, loop->next[at].term});
         mentioned.insert(mentioned.end(), {loop->entry[at].term, loop->next[at].term});
       }
     }
     find_context(mentioned);
+    mentioned.push_back(claim.differs);
+    for (const Term term : smt::subterms(mentioned)) {
+      const bool divides = (term.is(Op::FloorModulo) || term.is(Op::Remainder)) && term[1].is(Op::Constant);
+      if (divides && std::ranges::count(state_, term[0], &Quantity::term)) residues_.push_back({term, entered_});
+    }
   }
 
   Terms guess(Effort effort) {
@@ -89,8 +95,7 @@ class Guesser {
       if (is_number && context_.size() < kMaxContext) context_.push_back({term, truth(true)});
       if (term.is(Op::Constant) && term.is(Sort::Int) && constants_.size() < 12) constants_.push_back(term);
       const long double size = std::max(-term->range.low, term->range.high);
-      if (term.is(Op::Input) && term.is(Sort::Int) && !heads.contains(term->name) && size <= 0x1p32L)
-        greatest_input_ = std::max(greatest_input_, size);
+      if (term.is(Sort::Int) && size >= 1 && size <= 0x1p32L) sizes_.insert(size);
     }
     for (const Quantity& each : state_) {
       const bool is_new = !each.start.is(Op::Constant) && !std::ranges::count(context_, each.start, &Quantity::term);
@@ -117,6 +122,8 @@ class Guesser {
         offer(a.defined, !same(a.term, constant(a.term->sort, -0.0)));
       }
       for (const Quantity& b : state_) {
+        // One loop may test before its work, and the other after.
+        if (a.term != b.term && a.term->sort == b.term->sort) offer(a.defined && b.defined, same(a.term, b.next));
         if (a.term->id >= b.term->id) continue;
         const Term defined = a.defined && b.defined;
         const auto is_number = [](Term term) { return term.is(Sort::Int) || is_float(term->sort); };
@@ -176,7 +183,7 @@ class Guesser {
       // Where the numbers wrap, so must the equation.
       for (const int bits : {32, 64}) {
         const auto wraps = [&](const Quantity& each) {
-          return each.term == last && last->range.high - last->range.low + 1 == std::ldexp(1.0L, bits);
+          return each.term->range.high - each.term->range.low + 1 == std::ldexp(1.0L, bits);
         };
         if (std::ranges::any_of(state_, wraps))
           offer(where, same(wrap(sum, smt::range_of_bits(bits, true)), integer(0)));
@@ -187,7 +194,7 @@ class Guesser {
 
   void guess_equations(Term where, Effort effort) {
     Terms columns = {integer(1)};
-    for (const std::vector<Quantity>* some : {&context_, &state_}) {
+    for (const std::vector<Quantity>* some : {&context_, &state_, &residues_}) {
       for (const Quantity& each : *some) {
         if (each.term.is(Sort::Int) && each.term->range.high != 0x1p62L &&
             values_of({each.term}, where).size() * 3 > rows_.size())
@@ -205,9 +212,20 @@ class Guesser {
 
   void guess_lists() {
     const auto& [legacy, replacement] = lockstep_.loops;
+    const Term at = any_position(0);
     for (const Leaf& a : legacy&& replacement ? legacy->head : Leaves()) {
       for (const Leaf& b : replacement->head) {
-        if (a.items && b.items) offer(entered_, same_items(a, b));
+        if (a.items && b.items) offer(entered_ && (at < a.term && at < b.term), same_items(a, b));
+      }
+    }
+    // A list that is changed in place is as it was from some position on.
+    for (const Loop* loop : lockstep_.loops) {
+      for (size_t leaf = 0; loop && leaf < loop->head.size(); ++leaf) {
+        const Leaf &list = loop->head[leaf], &start = loop->entry[leaf];
+        for (const Leaf& from : list.items && start.term != integer(0) ? loop->head : Leaves()) {
+          if (from.term.is(Sort::Int) && !from.items)
+            offer(loop->entered && (from.term <= at && at < start.term), same_items(list, start));
+        }
       }
     }
   }
@@ -234,14 +252,17 @@ class Guesser {
     }
   }
 
-  // A sum of fixed width cannot overflow while each pass adds no more than an input holds.
+  // A sum of fixed width cannot overflow while each pass adds no more than some small number holds.
   void guess_growth() {
     for (const Quantity& sum : state_) {
       if (!sum.term.is(Sort::Int) || !sum.term->range.is_bounded()) continue;
       for (const Quantity& count : state_) {
         if (!count.term.is(Sort::Int) || count.term == sum.term || !count.start.is(Op::Constant)) continue;
-        const Term most = (count.term - count.start) * smt::integer_at(greatest_input_);
-        offer(sum.defined && count.defined, sum.term - sum.start <= most && sum.start - sum.term <= most);
+        int offered = 0;
+        for (auto size = sizes_.begin(); size != sizes_.end() && offered < kMaxRates; ++size) {
+          const Term most = (count.term - count.start) * smt::integer_at(*size);
+          offered += offer(sum.defined && count.defined, sum.term - sum.start <= most && sum.start - sum.term <= most);
+        }
       }
     }
   }
@@ -333,9 +354,9 @@ class Guesser {
   const Lockstep& lockstep_;
   std::vector<std::shared_ptr<const Recursion>> recursions_;
   std::deque<smt::Evaluator> rows_;
-  std::vector<Quantity> state_, context_;
+  std::vector<Quantity> state_, context_, residues_;
   Terms constants_, found_;
-  long double greatest_input_ = 1;
+  std::set<long double> sizes_;  // of the bounded numbers that the loops mention
   Term entered_ = truth(true);
 };
 

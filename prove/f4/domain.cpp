@@ -174,7 +174,7 @@ Datum Product::computed(const Expression& expression, const std::optional<Datum>
 }
 
 std::string Product::legacy_name(const ir::Callee& callee, Role role) const {
-  for (const auto& [name, mapping] : setting_.adapter.externals) {
+  for (const auto& [name, mapping] : pair_.externals) {
     if (role == kReplacement && mapping.call == callee.name()) return name;
   }
   return callee.name();

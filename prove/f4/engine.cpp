@@ -235,7 +235,7 @@ class Engine {
     const auto probes = validated(claim);
     if (!probes || claim.is_lost) return false;
     const Induction induction = induct(proved_product(), claim, Sampler(pair_, product_, claim, run_.seed), *probes,
-                                       all_of(waived_inputs()), within(0.5));
+                                       all_of(waived_inputs()), within(0.6));
     last_query_ = induction.query;
     if (!induction.holds &&
         std::ranges::any_of(induction.hints, [&](const Assignment& hint) { return try_model(hint); }))

@@ -75,6 +75,8 @@ void add_assumptions(Check& check, const Pair& pair, const Options& options) {
     return !half.translation.functions.empty() && std::ranges::count(half.translation.functions[0].changes, true) > 0;
   };
   if (std::ranges::any_of(pair.halves, changes)) all.emplace_back("No two arguments share a list or record.");
+  if (pair.halves[kLegacy].needs_object)
+    all.emplace_back("The object is of that very class, and its fields hold values of their types.");
   if (recurses) all.emplace_back("Recursion does not overflow the stack.");
   if (has_events)
     all.emplace_back("An unknown call returns, leaves its arguments as they are, and answers both sides alike.");
@@ -158,6 +160,12 @@ void Findings::note_unconfirmed(const Product& product, const Claim& claim, cons
 
 void Findings::finish(const Setting& setting, const Pair& pair, const Options& options, Rig& rig,
                       const Product& product, const Claim& predictor, Trials& trials) {
+  const auto may_be_unreached = [](const Half& half) { return half.needs_object && !half.definition.takes_any_state; };
+  if (difference && std::ranges::any_of(pair.halves, may_be_unreached)) {
+    fault = fmt::format("they differ on {}, but no object may ever be in that state; record and verify its class",
+                        abridged(to_json(difference->calls[kLegacy].args), 300));
+    difference = nullptr;
+  }
   check = trials.check(difference);
   check.scope = {{"domain", product.describe()}};
   add_exclusions(check, product, predictor, trials);

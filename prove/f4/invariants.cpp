@@ -71,14 +71,32 @@ class Prover {
   bool attempt(const Plan& plan, const std::vector<Assignment>& probes, Induction& result) {
     std::array<Loops, 2> loops;
     for (const Role role : kRoles) loops[role] = loops_in(claim_.sides[role].steps);
-    for (Loops& own : loops) own = plan.fuses && loops[kLegacy].size() + loops[kReplacement].size() > 2 ? fuse(own) : own;
+    if (plan.fuses && !fused_) fused_ = {fuse(loops[kLegacy]), fuse(loops[kReplacement])};
+    const bool is_idle = plan.fuses ? fused_ == loops : plan.aligns_last && loops[0].size() == loops[1].size();
+    if (is_idle) return false;
+    if (plan.fuses) loops = fused_.value_or(loops);
     std::vector<Lockstep> all = paired(loops, plan);
-    if (!tried_.insert(signature(all)).second || !settle(all, {assumed_})) return false;
-    result.query = completed({assumed_, after(all), claim_.differs || claim_.unsupported});
-    const smt::Answer answer = smt::solve({result.query, claim_.observed, probes}, within(3s));
+    Term assumed = assumed_;
+    for (const Loops& own : plan.fuses ? loops : std::array<Loops, 2>()) {
+      for (const Loop* loop : own) assumed = assumed && !stopped(loop->steps, Stop::Kind::Excluded);
+    }
+    if (!tried_.insert(signature(all)).second || !settle(all, {assumed})) return false;
+    result.query = completed({assumed, after(all), claim_.differs || claim_.unsupported});
+    // With something watched, a doubtful model ends the query.
+    const smt::Answer answer = smt::solve({result.query, claim_.observed, probes, {claim_.differs}}, within(2s));
     result.encoding = answer.encoding;
     if (answer.is(Kind::Satisfiable)) result.hints.push_back(answer.model);
+    if (answer.is(Kind::Doubtful) || answer.is(Kind::Unknown)) doubted_ = result.query;
     if (!first_) first_ = std::move(all);
+    return answer.is(Kind::Unsatisfiable);
+  }
+
+  // Gives the rest of the time to an attempt that only an exact encoding could finish.
+  bool ask_again(const std::vector<Assignment>& probes, Induction& result) const {
+    if (doubted_.empty()) return false;
+    const smt::Answer answer = smt::solve({result.query = doubted_, claim_.observed, probes}, deadline_);
+    result.encoding = answer.encoding;
+    if (answer.is(Kind::Satisfiable)) result.hints.push_back(answer.model);
     return answer.is(Kind::Unsatisfiable);
   }
 
@@ -239,7 +257,9 @@ class Prover {
   Lemmas lemmas_;
   Runs runs_;
   std::deque<Loop> made_;  // those that neither side has
+  std::optional<std::array<Loops, 2>> fused_;
   std::optional<std::vector<Lockstep>> first_;
+  Terms doubted_;
   std::set<std::vector<uint32_t>> tried_;
 };
 
@@ -249,12 +269,12 @@ Induction induct(const Product& product, const Claim& claim, Sampler sampler, co
                  Term allowed, smt::Deadline deadline) {
   Prover prover(product, claim, sampler, allowed, deadline);
   Induction result;
-  // The last part of the time is Spacer's.
-  const smt::Deadline last_start = deadline - (deadline - Clock::now()) / 3;
+  // The last part of the time is for the last resorts.
+  const smt::Deadline last_start = deadline - (deadline - Clock::now()) / 4;
   for (const Plan& plan : plans()) {
     if (Clock::now() >= last_start || (result.holds = prover.attempt(plan, probes, result))) break;
   }
-  result.holds = result.holds || prover.ask_spacer(probes, result);
+  result.holds = result.holds || prover.ask_again(probes, result) || prover.ask_spacer(probes, result);
   return result;
 }
 

@@ -122,24 +122,32 @@ Loop doubled(const Loop& loop) {
 std::optional<Loop> fused(const Loop& first, const Loop& second, Term assumed, smt::Deadline deadline) {
   smt::Substitution entered;
   entered.replace(second.entered, truth(true));
-  Term may_pass = second.continues || (first.entered && entered(second.continues));
-  // If `second` is never entered, its state is of no account, so long as it is one that its leaves can hold.
-  for (size_t at = 0; at < second.head.size(); ++at) {
-    if (!second.head[at].items) may_pass = may_pass && is_really_in(second.next[at].term, second.head[at].term->range);
-  }
-  // Whether it may pass, and its next state; then the same after a pass of `first`.
-  const Leaves now = second.next + Leaves{{may_pass}}, later = in_state(now, first.head, first.next);
+  const Term may_pass = second.continues || (first.entered && entered(second.continues));
+  const Term is_excluded = may_pass && entered(stopped(second.steps, Stop::Kind::Excluded));
+  const Leaves now = second.next + Leaves{{may_pass}, {is_excluded}}, later = in_state(now, first.head, first.next);
   const Term starts_alike = are_same(second.entry, in_state(second.entry, first.head, first.next));
   const Term matters = !starts_alike || (may_pass && !are_same(now, later));
-  if (!smt::solve({{assumed, first.continues, matters}}, deadline).is(smt::Answer::Kind::Unsatisfiable))
-    return std::nullopt;
-  const Leaves pass = either(may_pass, second.next, second.head);
-  return Loop{.place = first.place,
-              .entered = first.entered || in_state({{second.entered}}, first.head, first.entry)[0].term,
-              .continues = first.continues || second.continues,
-              .entry = first.entry + in_state(second.entry, first.head, first.entry),
-              .head = first.head + second.head,
-              .next = stepped(first) + in_state(pass, first.head, stepped(first))};
+  const auto is_impossible = [&](Term a, Term b) {
+    return smt::solve({{assumed, a, b}}, deadline).is(smt::Answer::Kind::Unsatisfiable);
+  };
+  if (!is_impossible(first.continues, matters)) return std::nullopt;
+  // If `second` is never entered, its state is of no account, so long as it is one that its leaves can hold.
+  Term passes = may_pass;
+  for (size_t at = 0; at < second.head.size(); ++at) {
+    if (!second.head[at].items) passes = passes && is_really_in(second.next[at].term, second.head[at].term->range);
+  }
+  const auto after_first = [&](const Leaves& leaves) { return in_state(leaves, first.head, stepped(first)); };
+  Loop made{.place = first.place,
+            .entered = first.entered || in_state({{second.entered}}, first.head, first.entry)[0].term,
+            .continues = first.continues || second.continues,
+            .entry = first.entry + in_state(second.entry, first.head, first.entry),
+            .head = first.head + second.head,
+            .next = stepped(first) + after_first(either(passes, second.next, second.head)),
+            .steps = first.steps};
+  // An early pass that is sure to be made later excludes the input just as well.
+  if (!is_excluded.is_false() && is_impossible(first.entered && !first.continues, !second.entered))
+    made.steps.emplace_back(Stop{Stop::Kind::Excluded, first.entered && after_first({{is_excluded}})[0].term});
+  return made;
 }
 
 }  // namespace understudy::f4

@@ -46,7 +46,11 @@ Half find_half(const Setting& setting, Role role, const Named& named, const fs::
   }
   std::vector<ir::Definition> found;
   std::vector<std::string> names;
-  const std::vector<ir::Definition> all = half.front_end->definitions(sources.root_of(half.file));
+  const Node source = sources.root_of(half.file);
+  std::vector<ir::Definition> all = half.front_end->definitions(source);
+  const std::vector<ir::Definition> methods =
+      half.front_end->methods ? half.front_end->methods(source) : std::vector<ir::Definition>();
+  all.insert(all.end(), methods.begin(), methods.end());
   for (const bool exactly : {true, false}) {
     for (const ir::Definition& each : all) {
       if (exactly) names.push_back(each.name);
@@ -62,6 +66,8 @@ Half find_half(const Setting& setting, Role role, const Named& named, const fs::
          found.size(), found[0].node.line(), found[1].node.line());
   }
   half.definition = found[0];
+  half.needs_object = std::ranges::count(methods, found[0].node, &ir::Definition::node) > 0;
+  if (half.front_end->stand_ins) half.stand_ins = half.front_end->stand_ins(sources, source);
   return half;
 }
 
@@ -75,15 +81,27 @@ const Subject* subject_of(const Head& head, const ir::Definition& definition, co
   return found;
 }
 
-std::vector<ir::Type> legacy_types(const Half& half, const Options& options, const Operation* recorded) {
+// A change may add the annotations that the legacy lacks.
+std::optional<ir::Type> annotated_since(const Pair& pair, size_t at) try {
+  const Half& half = pair.halves[kReplacement];
+  if (!pair.same_language() || pair.mapping.args) return std::nullopt;
+  const std::vector<ir::Parameter> parameters = half.front_end->parameters(*half.sources, half.definition);
+  return at < parameters.size() ? parameters[at].type : std::nullopt;
+} catch (const ir::Unsupported&) {
+  return std::nullopt;
+}
+
+std::vector<ir::Type> legacy_types(const Pair& pair, const Options& options, const Operation* recorded) {
+  const Half& half = pair.halves[kLegacy];
   std::vector<ir::Type> types;
   const std::vector<std::string> given = split_types(options.types);
-  if (given.size() > half.parameters.size()) {
+  const size_t count = half.parameters.size() - half.needs_object;
+  if (given.size() > count && !options.types_may_be_more) {
     fail("--types names {}, but {} has {}", counted(given.size(), "type"), half.definition.name,
-         counted(half.parameters.size(), "parameter"));
+         counted(count, "parameter"));
   }
   for (const ir::Parameter& parameter : half.parameters) {
-    const size_t at = types.size();
+    const size_t at = types.size() - half.needs_object;
     std::optional<ir::Type> type = parameter.type;
     if (!type && at < given.size()) {
       type = type_from_text(given[at], *half.front_end);
@@ -92,6 +110,7 @@ std::vector<ir::Type> legacy_types(const Half& half, const Options& options, con
              given[at]);
     }
     if (!type && recorded && at < recorded->args.size()) type = type_from_text(recorded->args[at], *half.front_end);
+    if (!type) type = annotated_since(pair, types.size());
     if (!type) {
       fail("{}:{}: the parameter `{}` of {} has no type; annotate it, or give --types, such as --types int,string",
            shown(half.file), half.definition.node.line(), parameter.name, half.definition.name);
@@ -99,6 +118,19 @@ std::vector<ir::Type> legacy_types(const Half& half, const Options& options, con
     types.push_back(*type);
   }
   return types;
+}
+
+// The class in "com.acme.Pricing.total(int)"; empty if there is none.
+std::string class_in(const std::string& operation) {
+  const std::vector<std::string> parts = split(operation, '.');
+  return parts.size() < 2 ? "" : parts[parts.size() - 2];
+}
+
+// Of the file that has been read under that name, without its extension.
+std::string text_of_file(const Half& half, const std::string& stem) {
+  const std::vector<fs::path> files = half.sources->files();
+  const auto found = std::ranges::find(files, stem, [](const fs::path& file) { return file.stem().string(); });
+  return found == files.end() || *found == half.file ? "" : read_file(*found);
 }
 
 std::vector<ir::Type> replacement_types(const Pair& pair) {
@@ -152,45 +184,75 @@ std::vector<std::pair<ir::Callee, ir::Type>> Half::callees() const {
   return found;
 }
 
-Pair::Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library) {
-  Half& legacy = halves[kLegacy] = find_half(setting, kLegacy, pairing.legacy, pairing.legacy_root, library);
-  operation = legacy.definition.operation.substr(legacy.definition.operation.rfind('.') + 1);
-  const Subject* known = subject_of(setting.head, legacy.definition, operation);
-  subject = known                              ? known->name
-            : legacy.definition.target.empty() ? legacy.file.stem().string()
-                                               : legacy.definition.target;
+Pair::Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library)
+    : externals(setting.adapter.externals) {
+  const Half& legacy = halves[kLegacy] = find_half(setting, kLegacy, pairing.legacy, pairing.legacy_root, library);
+  ir::Definition own = legacy.definition;
+  if (legacy.needs_object) own = {.target = own.name.substr(0, own.name.rfind('.')), .operation = own.name};
+  operation = own.operation.substr(own.operation.rfind('.') + 1);
+  const Subject* known = subject_of(setting.head, own, operation);
+  subject = known ? known->name : own.target.empty() ? legacy.file.stem().string() : own.target;
   if (const auto mapped = setting.adapter.subjects.find(subject); mapped != setting.adapter.subjects.end()) {
     if (mapped->second.operations.contains(operation)) mapping = mapped->second.operations.at(operation);
   }
   Named named = pairing.replacement;
   if (named.name.empty()) named.name = mapping.call.empty() ? pairing.legacy.name : mapping.call;
-  Half& replacement = halves[kReplacement] = find_half(setting, kReplacement, named, pairing.replacement_root, library);
-  const auto placed = [&](const ir::Unsupported& problem, const Half& half) {
-    return fmt::format("{}: {} is not supported",
-                       half.sources->place_of(problem.node ? problem.node : half.definition.node).text(), problem.what);
-  };
+  halves[kReplacement] = find_half(setting, kReplacement, named, pairing.replacement_root, library);
+  translate(options, known ? known->find(operation) : nullptr);
+  if (unusable.empty()) check_object(setting);
+  if (unusable.empty()) match_callees();
+}
+
+void Pair::translate(const Options& options, const Operation* recorded) {
   for (const Role role : kRoles) {
     Half& half = halves[role];
     try {
       half.parameters = half.front_end->parameters(*half.sources, half.definition);
-      half.types = role == kLegacy ? legacy_types(half, options, known ? known->find(operation) : nullptr)
-                                   : replacement_types(*this);
+      if (half.needs_object && half.parameters.empty()) ir::unsupported({}, "a method without `self`");
+      half.types = role == kLegacy ? legacy_types(*this, options, recorded) : replacement_types(*this);
       half.translation = ir::translate(*half.sources, half.definition, half.types);
     } catch (const ir::Unsupported& problem) {
-      (role == kLegacy ? unusable : obstacle) = placed(problem, half);
-      if (role == kLegacy) return;
+      const ir::Place place = half.sources->place_of(problem.node ? problem.node : half.definition.node);
+      (role == kLegacy || half.needs_object ? unusable : obstacle) =
+          fmt::format("{}: {} is not supported", place.text(), problem.what);
+      return;
     }
   }
-  for (const auto& [name, external] : setting.adapter.externals) {
-    const bool is_called =
-        std::ranges::count(legacy.callees(), name, [](const auto& each) { return each.first.name(); });
-    if (is_called && (external.reshapes() || external.result))
-      obstacle = external.place + ": a mapping that reshapes an external is not supported";
-  }
+  const auto& [legacy, replacement] = halves;
   for (size_t at = 0; same_language() && !mapping.args && at < replacement.types.size(); ++at) {
     if (holds_all(replacement.types[at], legacy.types[at])) continue;
     obstacle = fmt::format("`{}` was {} and is now {}, which does not hold all of its values",
                            legacy.parameters[at].name, describe(legacy.types[at]), describe(replacement.types[at]));
+  }
+}
+
+void Pair::check_object(const Setting& setting) {
+  const auto& [legacy, replacement] = halves;
+  if (!legacy.needs_object && !replacement.needs_object) return;
+  // These number the arguments without the object.
+  const bool is_configured = mapping.reshapes() || mapping.result ||
+                             std::ranges::any_of(setting.head.declared.contracts, [&](const Contract& contract) {
+                               return applies_to(contract.op, name()) && !contract.requirements.empty();
+                             });
+  const bool is_kept = legacy.needs_object && replacement.needs_object && same_language() &&
+                       legacy.parameters[0].type == replacement.parameters[0].type;
+  if (is_kept && !is_configured) return;
+  unusable = fmt::format("{}: a method is proved only {}; record and verify its class", shown(legacy.file),
+                         is_kept ? "without a mapping or `requires`" : "against one whose object has the same fields");
+}
+
+void Pair::match_callees() {
+  const auto& [legacy, replacement] = halves;
+  const std::string before = class_in(legacy.definition.operation), after = class_in(replacement.definition.operation);
+  for (const auto& [callee, result] : legacy.callees()) {
+    // A call within the function's own class is the same call under that class's new name.
+    if (same_language() && !before.empty() && callee.target == before && before != after)
+      externals.try_emplace(callee.name()).first->second.call = after + "." + callee.operation;
+    const auto mapped = externals.find(callee.name());
+    if (mapped != externals.end() && (mapped->second.reshapes() || mapped->second.result))
+      obstacle = mapped->second.place + ": a mapping that reshapes an external is not supported";
+    if (same_language() && text_of_file(legacy, callee.target) != text_of_file(replacement, callee.target))
+      obstacle = fmt::format("{} has changed, but `{}` is taken for an unknown call", callee.target, callee.name());
   }
 }
 

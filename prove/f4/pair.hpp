@@ -34,9 +34,11 @@ struct Half {
   ir::Sources* sources = nullptr;
   const ir::FrontEnd* front_end = nullptr;
   ir::Definition definition;
+  bool needs_object = false;  // as its first argument
   std::vector<ir::Parameter> parameters;
   std::vector<ir::Type> types;  // of the arguments that it is given
   ir::Translation translation;
+  std::map<std::string, std::string> stand_ins;
 
   // Each unknown call that it may make, with the type of its result where that is used.
   std::vector<std::pair<ir::Callee, ir::Type>> callees() const;
@@ -52,8 +54,14 @@ struct Pair {
   std::string subject, operation;
   std::array<Half, 2> halves;
   Mapping mapping;
+  std::map<std::string, Mapping> externals;  // by the legacy's names
   // Why it cannot even be sampled; and why it cannot be proved. Either may be empty.
   std::string unusable, obstacle;
+
+ private:
+  void translate(const Options& options, const Operation* recorded);
+  void check_object(const Setting& setting);
+  void match_callees();
 };
 
 }  // namespace understudy::f4

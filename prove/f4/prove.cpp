@@ -24,6 +24,7 @@ bool can_share(const Pair& a, const Pair& b) {
   return std::ranges::all_of(kRoles, [&](Role role) {
     const Half &x = a.halves[role], &y = b.halves[role];
     if (x.front_end != y.front_end || x.root != y.root || a.name() == b.name()) return false;
+    if (x.file != y.file && !(x.stand_ins.empty() && y.stand_ins.empty())) return false;
     if (a.subject == b.subject && x.definition.target != y.definition.target) return false;
     return x.file == y.file || (x.file.stem() != y.file.stem() && !defines(x, y.definition.operation) &&
                                 !defines(y, x.definition.operation));

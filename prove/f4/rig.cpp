@@ -6,6 +6,7 @@
 #include "bundles/json.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
+#include "prove/f4/types.hpp"
 #include "prove/symbolic/copies.hpp"
 #include "search/comparison_run.hpp"
 
@@ -68,7 +69,13 @@ void Rig::start(Role role) {
     add_externals(side.head.declared.externals, half);
     // A module that only the other side calls may still be imported here, and need not be installed.
     const Half& other = pair->halves[role == kLegacy ? kReplacement : kLegacy];
-    if (other.front_end == half.front_end) add_externals(side.head.declared.externals, other);
+    if (other.front_end == half.front_end && !has_fixed_widths(*half.front_end))
+      add_externals(side.head.declared.externals, other);
+    for (const auto& [name, text] : half.stand_ins) {
+      if (!side.stand_ins) side.stand_ins.emplace();
+      write_file(side.stand_ins->path() / name, text);
+      add_once(program.words, (side.stand_ins->path() / name).string());
+    }
   }
   program.runtime = pairs_[0]->halves[role].configured.runtime;
   program.language = pairs_[0]->halves[role].configured.language;
@@ -108,6 +115,7 @@ void Rig::start_both() {
                   setting_.adapter.externals};
   for (const Pair* pair : pairs_) {
     add_operation(head_, pair->subject, "", pair->operation);
+    adapter.externals.insert(pair->externals.begin(), pair->externals.end());
     Mapping& mapping = adapter.subjects[pair->subject].operations[pair->operation] = pair->mapping;
     mapping.call = pair->halves[kReplacement].definition.operation;
   }

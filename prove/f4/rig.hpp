@@ -4,6 +4,7 @@
 #include <future>
 #include <mutex>
 
+#include "bundles/cleanup.hpp"
 #include "prove/f4/pair.hpp"
 
 namespace understudy::f4 {
@@ -29,6 +30,7 @@ class Rig {
  private:
   struct Served {
     Head head;
+    std::optional<ScratchFolder> stand_ins;
     std::optional<Host> host;
     std::unique_ptr<Session> session;
     std::optional<Translator> translator;

@@ -129,7 +129,7 @@ class Program {
  private:
   void read(const Tree& tree, const fs::path& file) try {
     const Node root = sources_.root_of(tree.folder / file);
-    outlines_[file] = outline_of(root, ir::front_end_of(file)->definitions(root));
+    outlines_[file] = outline_of(root, *ir::front_end_of(file));
   } catch (const Error& error) {
     unreadable_[file] = error.what();
   }
@@ -162,18 +162,19 @@ class Comparison {
       const Part* now = head_.function(moved.after, old.function);
       const bool exported = old.definition && old.definition->exported;
       if (!now || (exported && !(now->definition && now->definition->exported))) {
-        found_.push_back({exported         ? Is::Removed
-                          : old.definition ? Is::Skipped
-                                           : Is::Method,
-                          old.function, file, "it is private, and was removed"});
+        // A method may now be inherited.
+        const bool is_unsure = !old.definition || (exported && old.needs_object);
+        found_.push_back({is_unsure ? Is::Method : exported ? Is::Removed : Is::Skipped, old.function, file,
+                          "it is private, and was removed"});
         continue;
       }
       matched_.insert(now);
       const std::set<const Part*> before = base_.closure(file.before, old), after = head_.closure(moved.after, *now);
       if (shapes_of(before) == shapes_of(after)) continue;
       found_.push_back({old.definition && now->definition ? Is::Changed : Is::Method, old.function, moved});
-      if (exported) used_.insert(before.begin(), before.end());
       if (old.definition && !exported) private_.emplace_back(found_.size() - 1, &old);
+      if (old.needs_object) compare_objects(old.function.substr(0, old.function.rfind('.')), moved);
+      if (exported) used_.insert(before.begin(), before.end());
     }
   }
 
@@ -194,6 +195,14 @@ class Comparison {
   }
 
  private:
+  // A method is proved for any object, which says nothing of a change to how one is made.
+  void compare_objects(const std::string& owner, const ChangedFile& file) {
+    const Part use{.mentions = {owner.substr(owner.rfind(':') + 1)}};
+    const bool is_same = shapes_of(base_.closure(file.before, use)) == shapes_of(head_.closure(file.after, use));
+    const auto is_it = [&](const Affected& each) { return each.name == owner && each.file.before == file.before; };
+    if (!is_same && std::ranges::none_of(found_, is_it)) found_.push_back({Is::Method, owner, file});
+  }
+
   Program &base_, &head_;
   std::vector<Affected> found_;
   std::set<const Part*> matched_, used_;

@@ -18,7 +18,7 @@ struct Affected {
   enum class Is : uint8_t {
     Changed,
     Removed,     // an export
-    Method,      // changed, but it needs an object
+    Method,      // one that was removed, or that changed and cannot be proved
     Unreadable,  // a file, for `reason`
     Skipped,     // nothing is owed on it, for `reason`
   };

@@ -100,7 +100,13 @@ Names changed_by(Node node) {
 
 class Cutter {
  public:
-  explicit Cutter(const std::vector<ir::Definition>& definitions) : definitions_(definitions) {}
+  Cutter(Node root, const ir::FrontEnd& language) : definitions_(language.definitions(root)) {
+    if (language.methods) methods_ = language.methods(root);
+    for (ir::Definition method : methods_) {
+      method.exported = !method.node.field("name").text().starts_with('_') && !method.node.text().starts_with("private");
+      definitions_.push_back(std::move(method));
+    }
+  }
 
   void cut(Node body, const std::string& owner) {
     for (const Node node : body.children()) {
@@ -203,6 +209,7 @@ class Cutter {
     for (const ir::Definition& definition : held) {
       part.function = definition.name;
       part.definition = definition;
+      part.needs_object = std::ranges::count(methods_, definition.node, &ir::Definition::node) > 0;
       part.declares.insert(definition.operation);
       keep(part, inner);
     }
@@ -213,15 +220,15 @@ class Cutter {
     outline_.parts.push_back(part);
   }
 
-  const std::vector<ir::Definition>& definitions_;
+  std::vector<ir::Definition> definitions_, methods_;
   Outline outline_;
   std::vector<std::pair<size_t, Node>> functions_;
 };
 
 }  // namespace
 
-Outline outline_of(Node root, const std::vector<ir::Definition>& definitions) {
-  Cutter cutter(definitions);
+Outline outline_of(Node root, const ir::FrontEnd& language) {
+  Cutter cutter(root, language);
   cutter.cut(root, "");
   return cutter.finished();
 }

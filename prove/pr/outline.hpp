@@ -19,8 +19,9 @@ struct Part {
   Names declares, mentions;
   // A function's or method's name; empty for anything else.
   std::string function;
-  // Nothing for a method, which needs an object.
+  // Nothing for a method that cannot be proved, such as a constructor.
   std::optional<ir::Definition> definition;
+  bool needs_object = false;
   int line = 0;
 };
 
@@ -29,7 +30,7 @@ struct Outline {
   Names mentions;  // those of all its parts
 };
 
-Outline outline_of(Node root, const std::vector<ir::Definition>& definitions);
+Outline outline_of(Node root, const ir::FrontEnd& language);
 // The word by which other files import this one: "tax" for lib/tax.py and for tax/index.js.
 std::string import_word(const fs::path& file);
 

@@ -108,7 +108,7 @@ void decide(Outcome& outcome, WaiverBook& waivers) {
   if (check.skipped || function.is == Is::Unreadable) check.reason = function.reason;
   if (function.is == Is::Method) {
     check.reason = function.file.before.string() +
-                   ": a method needs an object, so it cannot be proved; record and verify its class";
+                   ": a change to how an object is made, or to a special or removed method, cannot be proved; record and verify its class";
   }
 }
 
@@ -144,6 +144,7 @@ Review review(const Project& project, const RunOptions& run, f4::Options options
                         root_in(head, inner, file.after)});
     paired.push_back(&outcome);
   }
+  options.types_may_be_more = true;
   options.wants_smtlib = !request.artifacts.empty();
   f4::Proofs proofs = proved(project, run, options, pairings, paired);
   for (size_t at = 0; at < paired.size(); ++at) {

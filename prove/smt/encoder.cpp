@@ -93,7 +93,7 @@ z3::expr Encoder::unknown(Term term) {
   const z3::sort sort = as_bits && term.is(Sort::Int) ? z3_.bv_sort(width_of(range(term))) : sort_of(term->sort);
   // An operation's range may rest on a promise, so it must not be claimed of a function that other terms share.
   const bool is_ranged = !term->name.empty() || (term.is(Sort::Int) && !term.is(Op::ToInteger));
-  const std::string range_text = is_ranged ? fmt::format(" {} {}", term->range.low, term->range.high) : "";
+  const std::string range_text = is_ranged && !term.is(Op::At) ? fmt::format(" {} {}", term->range.low, term->range.high) : "";
   std::string name =
       term->name.empty() ? fmt::format("operation {}{}", static_cast<int>(term->op), range_text) : term->name;
   // Z3's sorts do not always tell floats of two widths apart, or floats from integers.
@@ -174,7 +174,7 @@ z3::expr Encoder::of_strings(Term term) {
     case Op::Contains: return made(Z3_mk_seq_contains(z3_, text, (*this)(term[1])));
     default: break;
   }
-  if (encoding_ == Encoding::Bits) return unknown(term);
+  if (encoding_ == Encoding::Bits || encoding_ == Encoding::Ordinals) return unknown(term);
   if (term.is(Op::IndexOf)) return z3::indexof(text, (*this)(term[1]), (*this)(term[2]));
   if (term.is(Op::Length)) return text.length();
   const z3::expr at = (*this)(term[1]);

@@ -38,6 +38,7 @@ class Encoder {
 
   // encoder_ordinals.cpp
   z3::expr of_ordinals(Term term);
+  z3::expr converted_to_ordinal(Term term);
   z3::expr ordinal_within(const z3::expr& number, const Range& range);
   z3::expr ordinal(double number);
 

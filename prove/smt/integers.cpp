@@ -80,6 +80,11 @@ Term integer_operation(Op op, Term a, Term b) {
   if (op < Op::BitAnd) return divided(op, a, b);
   order(a, b);
   if (is(b, 0)) return op == Op::BitAnd ? b : a;
+  // Without a width, there are no bits to speak of but those that a negative mask clears.
+  if (b.is(Op::Constant) && b->range.high < 0 && !a->range.is_bounded()) {
+    const Term shared = a - integer_operation(Op::BitAnd, a, -b - integer(1));
+    return op == Op::BitAnd ? shared : a + b - shared * integer(op == Op::BitOr ? 1 : 2);
+  }
   if (op == Op::BitAnd && mask_width(b) > 0) return wrap(a, range_of_bits(mask_width(b), false));
   return raw(op, Sort::Int, {a, b});
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "bundles/text.hpp"
 #include "prove/smt/compute.hpp"
 #include "prove/smt/encoder.hpp"
 
@@ -7,6 +8,7 @@ namespace understudy::smt {
 namespace {
 
 constexpr int kMaxLessons = 12;
+constexpr size_t kLongestMadeUp = 2000;
 
 // Only forked processes use it, each its own copy. They end sooner than Z3 could tidy up.
 z3::context& unused_context() {
@@ -23,6 +25,19 @@ Assignment model_of(Encoder& encoder, const z3::model& model) {
     for (const Term operand : term->operands) arguments.push_back(value(operand));
     found[key_of(*term, arguments)] = value(term);
   }
+  // Where a string's length and units are unknown functions, it is made up of those.
+  std::map<std::string, std::u32string> texts;
+  for (const Op op : {Op::Length, Op::At}) {
+    for (const auto& [term, expression] : std::vector(encoder.unknowns)) {
+      if (!term.is(op) || !term[0].is(Op::Input) || !term[0]->operands.empty()) continue;
+      std::u32string& units = texts[term[0]->name];
+      const Value at = value(op == Op::At ? term[1] : term);
+      const size_t place = at.is(Kind::Int) ? std::min<size_t>(at.integer(), kLongestMadeUp) : SIZE_MAX;
+      if (op == Op::Length) units.resize(place, U'a');
+      if (op == Op::At && place < units.size()) units[place] = value(term).integer();
+    }
+  }
+  for (const auto& [name, units] : texts) found[name] = from_code_points(units);
   return found;
 }
 
@@ -110,7 +125,7 @@ Answer attempt(const Query& query, Encoding encoding) {
     for (const Term term : query.watched) answer.held.push_back(!model.eval(encoder(term), true).is_false());
     answer.model = model_of(encoder, model);
     answer.kind = confirms(answer.model, query.facts) ? Answer::Kind::Satisfiable : Answer::Kind::Doubtful;
-    const bool may_learn = encoding == Encoding::Ordinals && query.watched.empty() && lessons++ < kMaxLessons;
+    const bool may_learn = encoding <= Encoding::Integers && query.watched.empty() && lessons++ < kMaxLessons;
     if (answer.is(Answer::Kind::Satisfiable) || !may_learn || !teach(solver, encoder)) break;
   }
   if (result == z3::unsat && encoder.is_complete)

@@ -6,7 +6,7 @@
 namespace understudy::smt {
 
 enum class Encoding {
-  Ordinals,  // a float is its place in the order of floats, and its arithmetic and rounding are unknown functions
+  Ordinals,  // as Integers, but a float is its ordinal, and rounding and a string's length and units are unknown too
   Integers,  // float arithmetic is unknown functions
   Mixed,     // integers, and exact float arithmetic
   Bits,      // exact; but an unbounded integer is given 64 bits, so that no proof comes of it

@@ -27,12 +27,14 @@ double of_floats(std::string_view name, double a, double b) {
 }
 
 // Runtimes agree on these only for printable ASCII.
-std::string of_text(std::string_view name, std::string text) {
+Value of_text(std::string_view name, std::string text) {
+  static const std::map<std::string_view, int (*)(int)> tests = {{"isdigit", isdigit}, {"isalpha", isalpha}, {"isalnum", isalnum}, {"isspace", isspace}};
   constexpr const char* kSpaces = " \t\n\r";
   if (name == "trim" || name == "trim_end") text.erase(text.find_last_not_of(kSpaces) + 1);
   if (name == "trim" || name == "trim_start") text.erase(0, text.find_first_not_of(kSpaces));
   if (std::ranges::any_of(text, [](char c) { return c < ' ' || c > '~'; }))
     throw TooLarge("the text is not plain ASCII");
+  if (tests.contains(name)) return !text.empty() && std::ranges::all_of(text, tests.at(name));
   if (name == "upper" || name == "lower") {
     std::ranges::transform(text, text.begin(), name == "upper" ? toupper : tolower);
     return text;
@@ -54,6 +56,10 @@ Value compute_library(const Node& node, const List& all) {
   if (name == "surplus_utf16") return to_utf16(all[0].string()).size() - code_points(all[0].string()).size();
   if (name == "surplus_bytes") return all[0].string().size() - code_points(all[0].string()).size();
   if (name == "fixed" || name == "round_decimal") {
+    const double size = std::abs(all[0].real());
+    const bool is_half = std::fmod(std::ldexp(size, static_cast<int>(all[1].integer()) + 1), 2) == 1;
+    if (node.name.starts_with("javascript.") && (is_half || size == 0 || !(size < 1e21)))
+      throw TooLarge("JavaScript writes this float in its own way");
     const std::string digits =
         std::isnan(all[0].real()) ? "nan" : fmt::format("{:.{}f}", all[0].real(), all[1].integer());
     return name == "fixed" ? Value(digits) : Value(std::strtod(digits.c_str(), nullptr));

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "bundles/number.hpp"
+#include "bundles/text.hpp"
 #include "prove/smt/compute.hpp"
 #include "prove/smt/floats.hpp"
 
@@ -42,8 +43,7 @@ Term concatenated(Term a, Term b) {
 // The unit of a string that plainly has just one.
 Term sole_unit(Term text) {
   if (text.is(Op::FromUnit)) return text[0];
-  const bool is_one = text.is(Op::Slice) ? text[1] + integer(1) == text[2]
-                                         : text.is(Op::Constant) && string_operation(Op::Length, {text}) == integer(1);
+  const bool is_one = (text.is(Op::Slice) || text.is(Op::Constant)) && string_operation(Op::Length, {text}) == integer(1);
   return is_one ? string_operation(Op::At, {text, integer(0)}) : Term();
 }
 
@@ -207,8 +207,14 @@ Term string_operation(Op op, Terms operands, char32_t most) {
     operands[0] = text[2];
     return pick(text[0], first, string_operation(op, operands, most));
   }
+  if (op == Op::Contains && text.is(Op::Constant) && sole_unit(operands[1]).exists()) {
+    Terms cases;
+    for (const char32_t unit : code_points(text->value.string())) cases.push_back(same(sole_unit(operands[1]), integer(unit)));
+    return any_of(cases);
+  }
   switch (op) {
     case Op::Length:
+      if (text.is(Op::Slice) && text[1] + integer(1) == text[2]) return integer(1);
       if (text.is(Op::Slice)) return promise(text[2] - text[1], kLengths);
       if (text.is(Op::FromUnit)) return integer(1);
       if (text->name == "exact.decimal") return length_of_decimal(text);

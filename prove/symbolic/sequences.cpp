@@ -9,6 +9,9 @@ using smt::integer;
 
 namespace {
 
+// Strings are ordered unit by unit if one has no more than this many.
+constexpr int kUnitsOrdered = 4;
+
 Term length_of(Term text) { return string_operation(smt::Op::Length, {text}); }
 
 Term surplus_in(Term text, ir::Units units) {
@@ -48,7 +51,16 @@ Term Executor::surplus(const ir::Expr& text) {
 Term Executor::ordered_strings(const ir::Expr& a, const ir::Expr& b) {
   stop(Stop::Kind::Unsupported, integer(0) < surplus(a) + surplus(b),
        "ordering text whose units the two languages count differently");
-  return apply("exact.before", smt::Sort::Bool, {term(a), term(b)});
+  const Term first = term(a), second = term(b);
+  const long double shorter = std::min(length_of(first)->range.high, length_of(second)->range.high);
+  if (shorter > kUnitsOrdered) return apply("exact.before", smt::Sort::Bool, {first, second});
+  Term is_before = integer(shorter) < length_of(second);
+  for (int64_t at = shorter; at-- > 0;) {
+    const Term x = string_operation(smt::Op::At, {first, integer(at)});
+    const Term y = string_operation(smt::Op::At, {second, integer(at)});
+    is_before = integer(at) < length_of(second) && (length_of(first) <= integer(at) || pick(same(x, y), is_before, x < y));
+  }
+  return is_before;
 }
 
 Term Executor::of_strings(const ir::Expr& expression) {
@@ -62,6 +74,11 @@ Term Executor::of_strings(const ir::Expr& expression) {
   const char32_t most = units == ir::Units::Bytes ? 0xFF : units == ir::Units::Utf16 ? 0xFFFF : 0x10FFFF;
   Term is_unsafe = smt::truth(false);
   const bool is_counted_otherwise = op != Op::FromUnit && surplus(first) != integer(0);
+  if (is_counted_otherwise && op == Op::IndexOf && operands[2] == integer(0)) {
+    const Term at = string_operation(smt::Op::IndexOf, operands);
+    const Term before = string_operation(smt::Op::Slice, {operands[0], integer(0), at});
+    return pick(at < integer(0), at, at + surplus_in(before, units));
+  }
   if (is_counted_otherwise && op == Op::IndexOf) is_unsafe = integer(0) < surplus(first);
   if (is_counted_otherwise && (op == Op::Slice || op == Op::At)) {
     const Position from = in_code_points(operands[0], units, operands[1]);

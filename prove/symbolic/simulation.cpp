@@ -10,6 +10,8 @@ using Recursions = std::vector<std::shared_ptr<const Recursion>>;
 
 // Short of the 1,000 levels that Python allows.
 constexpr size_t kMaxDepth = 900;
+// Fuel alone does not bound the time: a pass may work on a string or a number that grows.
+constexpr std::chrono::milliseconds kLongestRun{1000};
 
 struct Unfinished : smt::TooLarge {
   explicit Unfinished(Fate fate) : TooLarge("the run is too long"), fate(fate) {}
@@ -61,6 +63,7 @@ class Simulator {
   void spend(size_t depth) {
     if (depth > kMaxDepth) throw Unfinished(Fate::Deep);
     if (++prediction.work > fuel_) throw Unfinished(Fate::Long);
+    if (prediction.work % 256 == 0 && std::chrono::steady_clock::now() > end_) throw Unfinished(Fate::Long);
   }
 
   void record(const Event& event, smt::Evaluator& evaluate) {
@@ -111,6 +114,7 @@ class Simulator {
   Recursions recursions_;
   const smt::Assignment& inputs_;
   size_t fuel_, depth_ = 0;
+  std::chrono::steady_clock::time_point end_ = std::chrono::steady_clock::now() + kLongestRun;
 };
 
 Observation observation(const Behaviour& behaviour, const std::vector<Datum>& arguments, smt::Evaluator& evaluate) {

@@ -1,4 +1,4 @@
-// Calls to the file's own functions, and to those of the library that take strings.
+// Calls to the file's own functions, to unknown ones, and to those of the library that take strings.
 #include <algorithm>
 
 #include "sources/c/arithmetic.hpp"
@@ -24,6 +24,7 @@ Operand Translator::call(Node node) {
     store(builder_, item_at(exponent), apply("libm.frexp_exponent", int_type(32), {number}));
     return {apply("libm.frexp", float_type(), {number})};
   }
+  if (seen.name && !is_numeric_function(name.text())) return {unknown_call(node, seen)};
   std::vector<Expr> arguments;
   for (const Node argument : node.field("arguments").children()) arguments.push_back(value(argument));
   const Expr result = numeric_function(builder_, node, name.text(), arguments);
@@ -63,6 +64,23 @@ Expr Translator::own_call(Node node, const Declaration& callee) {
   }
   const Type result = unit_.type_of(callee).type();
   return copied(typed(builder_.call(definition_of(callee), arguments), result));
+}
+
+Expr Translator::unknown_call(Node node, const Declaration& callee) {
+  const std::vector<Declaration> parameters = unit_.parameters(callee);
+  const std::vector<Node> given = node.field("arguments").children();
+  const Declared result = unit_.type_of(callee);
+  if (given.size() != parameters.size()) unsupported(node, "a call without a prototype");
+  if (!result.is(Declared::Form::Void) && !result.is(Declared::Form::Scalar))
+    unsupported(node, "an unknown call that gives no number");
+  std::vector<Expr> arguments;
+  for (size_t at = 0; at < given.size(); ++at) {
+    const Declared type = unit_.type_of(parameters[at]);
+    const bool is_read = type.is_text() && parameters[at].says("const");
+    if (!is_read && !type.is(Declared::Form::Scalar)) unsupported(given[at], "passing an object to an unknown call");
+    arguments.push_back(converted(builder_, value(given[at]), type.type()));
+  }
+  return builder_.event({"extern", std::string(callee.name.text())}, arguments, result.type());
 }
 
 Expr Translator::string_function(Node node, std::string_view name) {

@@ -1,4 +1,5 @@
 #include "sources/c/sequencing.hpp"
+#include "sources/c/arithmetic.hpp"
 
 #include <algorithm>
 #include <set>
@@ -106,6 +107,7 @@ class Analysis {
     if (name == "frexp") all.written.insert(kMemory);
     if (name.starts_with("str")) all.read.insert(kMemory);
     const Declaration callee = unit_.function(name);
+    if (!callee.name && unit_.is_declared(name) && !is_numeric_function(name)) all.written.insert(kOutput);
     if (!callee.name || !seen.insert(name).second) return;
     const auto may_point = [&](const Declaration& each) { return unit_.type_of(each).is(Declared::Form::Pointer); };
     const bool has_pointers = std::ranges::any_of(unit_.parameters(callee), may_point);

@@ -85,6 +85,7 @@ class Translator final : Control {
   // calls.cpp
   Operand call(Node node);
   Expr own_call(Node node, const Declaration& callee);
+  Expr unknown_call(Node node, const Declaration& callee);
   Expr string_function(Node node, std::string_view name);
   void print(Node node, std::string_view name);
 

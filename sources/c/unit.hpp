@@ -52,6 +52,7 @@ class Unit {
   // The one that a use of a name refers to; it has no `name` if the file has none.
   Declaration find(Node use) const;
   bool is_type(Node use) const;
+  bool is_declared(std::string_view name) const { return names_.contains(name); }
   // The function of that name, with its body, if the file has it.
   Declaration function(std::string_view name) const;
   std::vector<Declaration> parameters(const Declaration& function) const;

@@ -59,6 +59,8 @@ struct Definition {
   // How the shim finds it: a subject's `target`, which may be empty, and the operation to list.
   std::string target, operation;
   bool exported = true;
+  // Of a method: whether its object can be made with any values in its fields, as far as their types allow.
+  bool takes_any_state = false;
 };
 
 struct Parameter {
@@ -82,12 +84,14 @@ struct FrontEnd {
   // For contracts: the function or constant that a name stands for in a file, through imports too. A constant's node is
   // its identifier, and translates as a function without parameters. May be null.
   std::optional<Definition> (*named)(Sources& sources, Node root, std::string_view name);
-  // For contracts: the methods of objects, each with the object as its first parameter. May be null.
+  // The methods of objects, each with the object as its first parameter. May be null.
   std::vector<Definition> (*methods)(Node root);
   // The text to run in place of the file that holds `definitions`, so that the shim can call them and intercept
   // `callees`. Nothing where the file itself will do. May be null.
   std::optional<std::string> (*runnable)(const std::vector<Definition>& definitions,
                                          const std::vector<Callee>& callees);
+  // For a compiled language: files, by name, that define what a file calls but the program lacks. May be null.
+  std::map<std::string, std::string> (*stand_ins)(Sources& sources, Node root);
 };
 
 // By its extension; nullptr if there is none.

@@ -93,8 +93,9 @@ void count_loop(Builder& builder, Node where, const Expr& from, const Expr& to, 
 void each_item(Builder& builder, Node where, const Expr& sequence,
                const std::function<void(const Expr&, const Expr&, Exits)>& pass) {
   count_loop(builder, where, integer(0), length(sequence), 1, [&](const Expr& position, Exits exits) {
-    pass(sequence.is(Sort::String) ? character_at(sequence, position) : make(Op::At, {sequence, position}), position,
-         exits);
+    // With a width, it is known to make an exact float.
+    pass(sequence.is(Sort::String) ? character_at(sequence, position) : make(Op::At, {sequence, position}),
+         wrap(position, int_type(32)), exits);
   });
   require_unchanged(builder, where, sequence);
 }

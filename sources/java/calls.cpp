@@ -4,6 +4,8 @@
 #include "sources/java/arithmetic.hpp"
 #include "sources/java/strings.hpp"
 #include "sources/java/translator.hpp"
+#include "sources/java/unknown_calls.hpp"
+#include "sources/scripting/values.hpp"
 
 namespace understudy::java {
 namespace {
@@ -26,7 +28,13 @@ Expr Translator::invocation(Node node) {
   Expr result = stream_result(node);
   if (!bool(result)) result = print(node);
   if (result) return result;
-  if (names_value(object)) {
+  if (const std::string missing = missing_class(classes_, node); !missing.empty()) {
+    const std::string_view word = missing_result(classes_, node);
+    const std::optional<Type> type = word == "String" ? nullable(text_type()) : primitive_named(word);
+    if (!type) unsupported(node, "the result of `" + std::string(name_of(node)) + "`, whose type is not known");
+    result = builder_.event({missing.substr(missing.rfind('.') + 1), std::string(name_of(node))},
+                            arguments_of(node, false), *type);
+  } else if (names_value(object)) {
     result = object_call(node);
   } else if (const Node owner = classes_.find(object.text(), node)) {
     result = own_call(node, methods_of(owner, name_of(node)), {});
@@ -126,6 +134,11 @@ Expr Translator::call_with(Node method, Arguments arguments, const Expr& object)
   for (size_t at = 0; at < parameters.size(); ++at) {
     arguments[at] = converted(builder_, arguments[at], classes_.declared_type(parameters[at]));
   }
+  if (is_static(method) && is_unknown(method, method_)) {
+    const Type answer = classes_.declared_type(method);
+    if (is_reference(answer)) unsupported(method, "an unknown call that gives an object");
+    return builder_.event({std::string(name_of(enclosing_class(method))), std::string(name_of(method))}, arguments, answer);
+  }
   if (object) arguments.push_back(object);
   const Type result = method.is("method_declaration") ? classes_.declared_type(method)
                                                       : classes_.instance_type(enclosing_class(method));
@@ -138,6 +151,14 @@ Expr Translator::library_call(Node node, std::string_view owner) {
   if (!is_numeric && !is_among(owner, {"String", "Objects", "List"})) return {};
   Arguments given = arguments_of(node, is_numeric);
   const size_t count = given.size();
+  if (owner == "String" && name == "format" && count > 0) {
+    builder_.assume("The locale's digits are 0 to 9.");
+    const auto shown = [&](char letter, const Expr& value, int64_t) {
+      if (letter == 'f' || (letter == 'd' && (!value.is(Sort::Int) || value.type() == char_type()))) unsupported(node);
+      return as_text(builder_, classes_, value);
+    };
+    return scripting::percent_formatted(builder_, given[0], {given.begin() + 1, given.end()}, shown);
+  }
   if (count == 1 && name == (owner == "String" ? "valueOf" : "toString") && !given[0].is(Sort::Null)) {
     const std::optional<Type> type = boxed_by(owner);
     if (type && !widens(given[0].type(), *type)) return {};

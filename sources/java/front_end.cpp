@@ -4,6 +4,7 @@
 
 #include "bundles/text.hpp"
 #include "sources/java/translator.hpp"
+#include "sources/java/unknown_calls.hpp"
 
 namespace understudy::java {
 namespace {
@@ -110,7 +111,8 @@ const FrontEnd& front_end() {
                                  .definitions = definitions,
                                  .parameters = parameters,
                                  .translate = translate,
-                                 .type_named = primitive_named};
+                                 .type_named = primitive_named,
+.stand_ins = stand_ins};
   return language;
 }
 

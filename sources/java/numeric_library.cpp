@@ -74,6 +74,11 @@ Expr integer_method(std::string_view name, const Type& type, const Arguments& al
   const auto as_unsigned = [&](size_t at) { return wrap(all[at], int_type(type.bits, false)); };
   if (all.size() == 2 && name == "compare") return sign_of_difference(all[0], all[1]);
   if (all.size() == 2 && name == "compareUnsigned") return sign_of_difference(as_unsigned(0), as_unsigned(1));
+  if (all.size() == 2 && (name == "rotateLeft" || name == "rotateRight")) {
+    const Expr count = make(Op::BitAnd, {name == "rotateLeft" ? all[1] : -all[1], integer(type.bits - 1)});
+    return wrap(make(Op::BitOr, {make(Op::ShiftLeft, {all[0], count}),
+                                 make(Op::ShiftRight, {as_unsigned(0), integer(type.bits) - count})}), type);
+  }
   if (all.size() != 1) return {};
   if (name == "signum") return sign_of_difference(all[0], integer(0));
   if (name == "toUnsignedLong") return wrap(as_unsigned(0), int_type(64));

@@ -139,7 +139,10 @@ Expr Reader::extreme(Node node) {
 Expr Reader::constructed(Node node) {
   const Node type = node.field("constructor");
   const std::optional<Outer> outer = is_among(type.text(), {"Map", "Set"}) ? outer_of(type) : std::nullopt;
-  if (!outer || outer->kind != Outer::Kind::Unbound || !b_.sources().is_for_contracts) unsupported(node);
+  // A constant of the file is never handed on, so it is no result.
+  const Node holder = node.parent().parent().parent();
+  const bool is_constant = node.parent().is("variable_declarator") && holder.is("program");
+  if (!outer || outer->kind != Outer::Kind::Unbound || !(is_constant || b_.sources().is_for_contracts)) unsupported(node);
   return new_collection(b_, node, type.text(), arguments(node));
 }
 

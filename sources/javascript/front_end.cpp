@@ -1,4 +1,5 @@
 // JavaScript and TypeScript, as the table of front ends sees them.
+#include "sources/directives.hpp"
 #include "sources/javascript/reader.hpp"
 #include "sources/javascript/runnable.hpp"
 
@@ -6,6 +7,21 @@ namespace understudy::javascript {
 namespace {
 
 using namespace ir;
+
+// From a JSDoc comment such as `@param {number[]} prices`.
+std::optional<Type> documented_type(Node function, const std::string& name) {
+  for (const Comment& comment : opening_comments(function)) {
+    for (const auto& [word, type] : {std::pair("number", kNumber), {"string", kString}, {"boolean", bool_type()}}) {
+      for (const std::string brackets : {"", "[]"}) {
+        const std::string tag = "@param {" + (word + brackets) + "} " + name;
+        const size_t at = comment.text.find(tag);
+        if (at != std::string::npos && comment.text.substr(at + tag.size()).find_first_not_of(" \t\r\n*") != 0)
+          return brackets.empty() ? type : list_type(type);
+      }
+    }
+  }
+  return std::nullopt;
+}
 
 std::vector<Parameter> parameters(Sources& sources, const Definition& definition) {
   std::vector<Parameter> found;
@@ -17,6 +33,7 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
     const Node annotation = node.field("type");
     const Node fallback = node.field(node.field("right") ? "right" : "value");
     if (!annotation && sources.is_for_contracts) parameter.type = literal_type(fallback);
+    if (!annotation && node == pattern) parameter.type = documented_type(definition.node, parameter.name);
     if (!annotation || is_among(annotation.child(0).text(), {"any", "unknown"})) continue;
     const Type type = annotated_type(sources, annotation);
     // A contract speaks of the value that a parameter has once its default is in place.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <set>
 
 #include "sources/lexicon.hpp"
 
@@ -181,6 +182,25 @@ Outer of_binding(ir::Sources& sources, Node node) {
   return {is_function(node) ? Function : Declared, node};
 }
 
+// Whether each field gets its value from an argument of its own to the constructor.
+bool takes_any_state(Node declaration) {
+  std::set<std::string_view> kept, assigned;
+  const std::vector<Node> members = declaration.field("body").children();
+  for (Node member : members) {
+    for (Node step : member.field("name").text() == "constructor" ? member.field("body").children() : std::vector<Node>()) {
+      const Node target = step.child(0).field("left"), source = step.child(0).field("right");
+      if (!step.child(0).is("assignment_expression") || !target.field("object").is("this") || !source.is("identifier") ||
+          !kept.insert(source.text()).second)
+        return false;
+      assigned.insert(target.field("property").text());
+    }
+  }
+  return std::ranges::all_of(members, [&](Node member) {
+    return !member.kind().ends_with("field_definition") || member.has_token("static") ||
+           assigned.contains(member.field("name").text());
+  });
+}
+
 }  // namespace
 
 std::vector<Node> uses_of(Node within, std::string_view name) {
@@ -335,7 +355,7 @@ std::vector<ir::Definition> methods(Node root) {
       const std::string owner(declaration.field("name").text()), name(member.field("name").text());
       if (class_of(member) && member.field("name").is("property_identifier") && name != "constructor" &&
           !member.has_token("get") && !member.has_token("set"))
-        found.push_back({owner + "." + name, member, "", owner + "$" + name, false});
+        found.push_back({owner + "." + name, member, "", owner + "$" + name, false, takes_any_state(declaration)});
     }
   }
   return found;

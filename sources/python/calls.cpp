@@ -170,10 +170,10 @@ Expr Reader::call_method(Node node) {
     }
     if (object.type().name.empty()) unsuited(name, {object});
     const std::optional<Meaning> method = class_member(sources_, class_of(sources_, object.type()).node, name);
-    if (!method || method->is != Is::Function || object.type().field(name) ||
-        !decorators_of(sources_, method->node).empty()) {
-      unsupported(node);
-    }
+    if (!method || method->is != Is::Function || object.type().field(name)) unsupported(node);
+    const std::vector<std::string> decorators = decorators_of(sources_, method->node);
+    if (decorators == std::vector<std::string>{"staticmethod"}) return call_function(method->node, node, {});
+    if (!decorators.empty()) unsupported(node);
     return call_function(method->node, node, {object});
   });
 }

@@ -144,7 +144,8 @@ Class class_of(Sources& sources, const Type& instance) {
   for (const Node definition : classes_read(sources)) {
     if (definition.field("name").text() != instance.name) continue;
     Class found = class_at(sources, definition);
-    if (found.is == (instance.wire == Wire::Typed ? Is::Enum : Is::Dataclass)) return found;
+    if (instance.wire == Wire::Typed ? found.is == Is::Enum : found.is == Is::Dataclass || found.is == Is::Namespace)
+      return found;
   }
   unsupported({}, "this use of " + describe(instance));
 }

@@ -76,18 +76,13 @@ Expr Reader::named(Node node, const Meaning& meaning) {
 }
 
 std::vector<Expr> Reader::values(const std::vector<Node>& nodes) {
-  std::vector<Expr> all;
-  all.reserve(nodes.size());
-  for (const Node node : nodes) all.push_back(value(node));
-  return all;
+  return values_of(nodes, [this](Node node) { return value(node); });
 }
 
 Expr Reader::condition(Node node) {
   if (node.is("parenthesized_expression")) return condition(node.child(0));
   if (!node.is("boolean_operator")) return on(node).truthy(value(node));
-  const bool both = node.field("operator").is("and");
-  const Yield second = [&] { return condition(node.field("right")); }, decided = [&] { return truth(!both); };
-  return b_.choose(condition(node.field("left")), both ? second : decided, both ? decided : second);
+  return short_circuit(b_, node.field("operator").is("and"), condition(node.field("left")), [&] { return condition(node.field("right")); });
 }
 
 Expr Reader::string(Node node) {
@@ -100,18 +95,13 @@ Expr Reader::string(Node node) {
   if (pieces.empty() || node.child(0).text().find_first_of(is_python2(node) ? "uU" : "bB") != std::string_view::npos) {
     unsupported(node);
   }
-  result = b_.text(pieces.front());
-  size_t next = 1;
-  for (const Node hole : node.children()) {
-    if (!hole.is("interpolation")) continue;
+  return interpolated(b_, node, pieces, [&](Node hole) {
     const Node spec = hole.field("format_specifier"), inner = hole.field("expression");
     if (hole.has_token("=") || hole.field("type_conversion") || spec.child(0) || inner.is("named_expression")) {
       unsupported(hole);
     }
-    result = concatenated(result, on(hole).formatted(value(inner), spec.text().substr(spec ? 1 : 0)));
-    result = concatenated(result, b_.text(pieces.at(next++)));
-  }
-  return result;
+    return on(hole).formatted(value(inner), spec.text().substr(spec ? 1 : 0));
+  });
 }
 
 // The grammar binds ^ more tightly than &, and Python does the opposite.

@@ -1,6 +1,7 @@
 // Python, as the table of front ends sees it.
 #include <algorithm>
 
+#include "sources/python/objects.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -36,6 +37,10 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
   for (const Formal& formal : formals_of(definition.node)) {
     if (!formal.by_position) unsupported(definition.node, "the keyword-only parameter `" + formal.name + "`");
     Parameter& parameter = found.emplace_back(Parameter{formal.name});
+    if (const Node owner = enclosing(definition.node, {"class_definition"}); owner && definition.target.empty() && found.size() == 1) {
+      parameter.type = object_type(sources, owner);
+      continue;
+    }
     if (!formal.annotation || is_among(formal.annotation.text(), {"Any", "typing.Any", "object", "list", "dict"}))
       continue;
     parameter.type =
@@ -57,7 +62,7 @@ void translate(Builder& builder, const Definition& definition, const std::vector
 }
 
 FrontEnd front_end(Units units) {
-  return {int_type(), float_type(), string_type(units), null_type(), definitions, parameters, translate, nullptr};
+  return {.integer = int_type(), .real = float_type(), .text = string_type(units), .null = null_type(), .definitions = definitions, .parameters = parameters, .translate = translate, .methods = methods, .runnable = runnable};
 }
 
 }  // namespace

@@ -29,8 +29,11 @@ Expr Reader::string_method(const Expr& text, std::string_view name, const Argume
   const std::vector<Expr> all = values(given.positional);
   if (name == "format") return on(call).filled(text, all);
   if (all.empty()) {
+    const std::string library = is_python2(call) ? "python2." : "python.";
+    if (is_among(name, {"isdigit", "isalpha", "isalnum", "isspace"}))
+      return apply(library + std::string(name), bool_type(), {text});
     if (!whole.contains(name)) unsupported(call);
-    return apply((is_python2(call) ? "python2." : "python.") + whole.at(name), text.type(), {text});
+    return apply(library + whole.at(name), text.type(), {text});
   }
   if (const std::optional<int64_t> width = known_integer(all[0]); width && all.size() <= 2) {
     const std::optional<std::string> fill = all.size() == 2 ? known_text(all[1]) : " ";
@@ -51,6 +54,15 @@ Expr Reader::string_method(const Expr& text, std::string_view name, const Argume
     return any;
   }
   const Expr part = text_of(all[0], name);
+  if (name == "partition" || (name == "split" && all.size() == 2 && known_integer(all[1]) == 1)) {
+    given.expect(1, name == "split" ? 2 : 1);
+    b_.raise_if(equal(length(part), integer(0)), "ValueError", "empty separator");
+    const Expr at = make(Op::IndexOf, {text, part, integer(0)}), is_there = at >= integer(0), none = b_.text("");
+    const Expr before = pick(is_there, make(Op::Slice, {text, integer(0), at}), text);
+    const Expr after = pick(is_there, make(Op::Slice, {text, at + length(part), length(text)}), none);
+    if (name == "partition") return tuple({before, pick(is_there, part, none), after});
+    return clamped_slice(make(Op::MakeList, {before, after}), {}, pick(is_there, integer(2), integer(1)));
+  }
   given.expect(1 + (name == "replace"), 1 + (name == "replace"));
   if (name == "find" || name == "index") {
     Expr at = make(Op::IndexOf, {text, part, integer(0)});
@@ -67,6 +79,9 @@ Expr Reader::string_method(const Expr& text, std::string_view name, const Argume
   if (name == "split") b_.raise_if(empty, "ValueError", "empty separator");
   b_.unsupported_if(empty, "`" + std::string(name) + "` of an empty string");
   const Walk pieces = loops.pieces(text, part);
+  // The first piece needs no loop.
+  if (name == "split" && call.role() == "value" && call.parent().field("subscript").text() == "0")
+    return make(Op::MakeList, {loops.first(pieces, never)});
   return name == "split"   ? loops.list(pieces)
          : name == "count" ? loops.count(pieces) - integer(1)
                            : loops.joined(pieces, text_of(all[1], name));

@@ -26,15 +26,6 @@ Node base_of(Node node) {
   return node;
 }
 
-bool is_target(Node node) {
-  while (node.parent().is_any({"pattern_list", "tuple_pattern", "list_pattern", "expression_list"}))
-    node = node.parent();
-  const Node parent = node.parent();
-  return parent.is_any({"delete_statement", "as_pattern_target"}) ||
-         (node.role() == "left" &&
-          parent.is_any({"assignment", "augmented_assignment", "for_statement", "for_in_clause"}));
-}
-
 Module::Module(Node root) {
   for (const Node name : bindings_in(root)) bindings[name.text()].push_back(name);
   for (const Node node : root.descendants()) {
@@ -206,6 +197,15 @@ bool only_reads(Node use) {
 }
 
 }  // namespace
+
+bool is_target(Node node) {
+  while (node.parent().is_any({"pattern_list", "tuple_pattern", "list_pattern", "expression_list"}))
+    node = node.parent();
+  const Node parent = node.parent();
+  return parent.is_any({"delete_statement", "as_pattern_target"}) ||
+         (node.role() == "left" &&
+          parent.is_any({"assignment", "augmented_assignment", "for_statement", "for_in_clause"}));
+}
 
 std::optional<Meaning> class_member(Sources& sources, Node definition, std::string_view name) {
   require_stable(sources, name);

@@ -43,4 +43,7 @@ std::vector<Node> classes_read(Sources& sources);
 // Whether a module of the standard library computes, rather than acts on the world.
 bool is_computing_module(std::string_view name);
 
+// Whether it is assigned to or deleted.
+bool is_target(Node node);
+
 }  // namespace understudy::python

@@ -52,7 +52,17 @@ Expr Reader::yield(const Call& call, const std::vector<Expr>& given) {
         std::ranges::any_of(block.field("body").descendants(), is_twin))
       unsupported(list);
   }
-  const std::vector<Node> formals = list.children();
+  std::vector<Node> formals = list.children();
+  for (const Node name : list ? std::vector<Node>() : block.descendants()) {
+    if (!name.is("identifier") || name.text().size() != 2 || name.text()[0] != '_' || !std::isdigit(name.text()[1]) ||
+        enclosing(name, {"block", "do_block"}) != block)
+      continue;
+    // Only `_1` alone takes all that it is given.
+    if (name.text() != "_1" || given.size() != 1) unsupported(name);
+    if (!formals.empty()) continue;
+    locals_.add(block, name.text(), b_.hidden(name.text(), name));
+    formals = {name};
+  }
   if (given.size() == 1 && formals.size() > 1) {
     spread(formals, given[0]);
   } else {
@@ -86,7 +96,22 @@ Expr Reader::call_function(const Declared& function, const Call& call) {
     if (is_table(given[at]) && formals.back().is("keyword_parameter")) unsupported(argument);
   }
   for (Expr& each : given) each = each ? each : internal("default", {});
+  if (function.is == Declared::Is::Method) given.insert(given.begin(), object(call.node));
   return b_.call({function.name, function.node}, given);
+}
+
+// Nothing unless the object's class has such a method.
+std::optional<Expr> Reader::call_own(const Call& call) {
+  const std::string owner = owner_of(call.node);
+  const auto reads_it = [&](Node statement) {
+    return is_among(statement.field("method").text(), {"attr_reader", "attr_accessor"}) &&
+           std::ranges::count(statement.field("arguments").children(), ":" + call.name, &Node::text) > 0;
+  };
+  const bool is_attribute = std::ranges::any_of(enclosing(call.node, {"class"}).field("body").children(), reads_it);
+  const std::optional<Declared> method = method_of(sources_, owner, call.name);
+  if (method && !is_attribute) return call_function(*method, call);
+  if (method || function_of(sources_, owner, call.name)) unsupported(call.node);
+  return is_attribute ? std::optional((call.expect(0, 0), field(object(call.node), call.name))) : std::nullopt;
 }
 
 Expr Reader::event(const std::string& target, const Call& call) {
@@ -201,6 +226,7 @@ Expr Reader::dispatch(const Call& call) {
   if (!receiver || receiver.is("self")) {
     // The grammar reads `a -1` as a call even where `a` is a variable.
     if (!receiver && local(call.node.field("method"))) unsupported(call.node);
+    if (std::optional<Expr> result = self_ ? call_own(call) : std::nullopt) return *result;
     const std::optional<Declared> function = function_seen_from(sources_, call.node, call.name);
     return function ? call_function(*function, call) : call_kernel(call);
   }

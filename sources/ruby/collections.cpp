@@ -108,7 +108,8 @@ Expr Reader::string_method(const Expr& text, const Call& call) {
   if (name == "include?") return make(Op::Contains, {text, part});
   if (name == "delete_prefix")
     return pick(make(Op::StartsWith, {text, part}), clamped_slice(text, length(part), {}), text);
-  if (name == "delete_suffix")
+  if (name == "chomp") b_.unsupported_if(is_zero(length(part)) || equal(part, b_.text("\n")), "`chomp` of line ends");
+  if (name == "delete_suffix" || name == "chomp")
     return pick(make(Op::EndsWith, {text, part}), clamped_slice(text, {}, length(text) - length(part)), text);
   if (name != "index") unsupported(call.node);
   const Expr at = make(Op::IndexOf, {text, part, integer(0)});

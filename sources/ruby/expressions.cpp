@@ -20,10 +20,7 @@ bool can_change(const Type& type) {
 }  // namespace
 
 std::vector<Expr> Reader::values(const std::vector<Node>& nodes) {
-  std::vector<Expr> all;
-  all.reserve(nodes.size());
-  for (const Node node : nodes) all.push_back(value(node));
-  return all;
+  return values_of(nodes, [this](Node node) { return value(node); });
 }
 
 Expr Reader::condition(Node node) {
@@ -31,9 +28,7 @@ Expr Reader::condition(Node node) {
   if (node.is("range")) unsupported(node, "a flip-flop");
   const Node symbol = node.field("operator");
   if (!node.is("binary") || !symbol.is_any({"&&", "and", "||", "or"})) return truthy(b_, value(node));
-  const bool both = symbol.is_any({"&&", "and"});
-  const Yield second = [&] { return condition(node.field("right")); }, decided = [&] { return truth(!both); };
-  return b_.choose(condition(node.field("left")), both ? second : decided, both ? decided : second);
+  return short_circuit(b_, symbol.is_any({"&&", "and"}), condition(node.field("left")), [&] { return condition(node.field("right")); });
 }
 
 Expr Reader::logical(std::string_view symbol, const Expr& left, const Yield& right) {
@@ -51,14 +46,7 @@ Expr Reader::string(Node node) {
   }
   const Pieces pieces = node.grammar().lexicon->pieces(node);
   if (pieces.empty() || !std::ranges::all_of(pieces, is_utf8)) unsupported(node);
-  result = b_.text(pieces.front());
-  size_t next = 1;
-  for (const Node hole : node.children()) {
-    if (!hole.is("interpolation")) continue;
-    result = concatenated(result, text_of_value(b_, sequence(hole)));
-    result = concatenated(result, b_.text(pieces.at(next++)));
-  }
-  return result;
+  return interpolated(b_, node, pieces, [&](Node hole) { return text_of_value(b_, sequence(hole)); });
 }
 
 Expr Reader::named(Node node) {
@@ -133,6 +121,7 @@ Expr Reader::value(Node node) {
     return symbol(b_, *name);
   }
   if (const std::optional<Var> found = local(node)) return b_.read(*found);
+  if (node.is("instance_variable")) return field(object(node), node.text().substr(1));
   if (node.is("identifier") || is_call(node)) return call(node);
   if (node.is_any({"constant", "scope_resolution"})) return named(node);
   if (node.is_any({"parenthesized_statements", "then", "else", "do", "block_body"})) return sequence(node);

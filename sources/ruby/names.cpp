@@ -164,6 +164,21 @@ std::optional<Declared> function_of(Sources& sources, const std::string& owner, 
   return only(sources, owner, name, true);
 }
 
+std::optional<Declared> method_of(Sources& sources, const std::string& owner, std::string_view name) {
+  const std::vector<Declared> found = declared_where(sources, [&](const Declared& each) {
+    return each.owner == owner && (each.name == name || each.name == "*") && (each.is == Is::Method || !each.is_certain);
+  });
+  if (inherits(sources, owner)) unsupported({}, "a class that inherits");
+  if (found.empty()) return std::nullopt;
+  if (found.size() > 1 || !found[0].is_certain)
+    unsupported(found.back().node, "`" + std::string(name) + "`, which is not defined once and for all");
+  return found[0];
+}
+
+bool needs_object(Sources& sources, Node method) {
+  return !declared_where(sources, [&](const Declared& each) { return each.node == method && each.is == Is::Method; }).empty();
+}
+
 std::optional<Declared> function_seen_from(Sources& sources, Node where, std::string_view name) {
   const std::string owner = owner_of(where);
   if (std::optional<Declared> own = function_of(sources, owner, name)) return own;

@@ -27,8 +27,10 @@ void load(Sources& sources, Node root);
 
 // The path of the class or module that the node is written in.
 std::string owner_of(Node node);
-// These three throw Unsupported if there is more than one candidate.
+// These four throw Unsupported if there is more than one candidate.
 std::optional<Declared> function_of(Sources& sources, const std::string& owner, std::string_view name);
+// Of its instances. A class that inherits may have any, so that throws too.
+std::optional<Declared> method_of(Sources& sources, const std::string& owner, std::string_view name);
 // For a call without a receiver.
 std::optional<Declared> function_seen_from(Sources& sources, Node where, std::string_view name);
 std::optional<Declared> constant_named(Sources& sources, Node name);
@@ -40,6 +42,7 @@ std::vector<std::string> members_of(Sources& sources, const std::string& path);
 Ancestry errors_of(Sources& sources);
 std::string error_named(Sources& sources, Node name);
 
+bool needs_object(Sources& sources, Node method);
 bool is_call(Node node);
 // Whether anything may read the value of this expression.
 bool is_used(Node node);

@@ -31,7 +31,7 @@ class Reader {
  public:
   explicit Reader(Builder& builder) : b_(builder), sources_(builder.sources()) {}
 
-  void method(Node definition, const std::vector<Var>& arguments);
+  void method(Node definition, std::vector<Var> arguments);
 
  private:
   Loops loops(Node where) { return {b_, where}; }
@@ -52,6 +52,7 @@ class Reader {
   std::optional<Var> local_around(Node inner, Node name);
   std::optional<Var> local(Node name);
   Var variable(Node name);
+  Expr object(Node where);
   void assign(Node target, const Expr& value);
   void spread(const std::vector<Node>& targets, const Expr& value);
   void store(Node target, const Expr& key, const Expr& value);
@@ -74,6 +75,7 @@ class Reader {
   Expr call(Node node);
   Expr dispatch(const Call& call);
   Expr call_function(const Declared& function, const Call& call);
+  std::optional<Expr> call_own(const Call& call);
   Expr call_kernel(const Call& call);
   std::optional<Expr> call_constant(Node receiver, const Call& call);
   Expr event(const std::string& target, const Call& call);
@@ -99,6 +101,7 @@ class Reader {
 
   Builder& b_;
   Sources& sources_;
+  std::optional<Var> self_;
   Locals locals_;
   std::map<Var, size_t> declared_at_;
   Jumps jumps_;

@@ -11,7 +11,12 @@ std::vector<Node> statements_of(Node body) {
   return statements;
 }
 
-void Reader::method(Node definition, const std::vector<Var>& arguments) {
+void Reader::method(Node definition, std::vector<Var> arguments) {
+  if (needs_object(sources_, definition)) {
+    method_of(sources_, owner_of(definition), definition.field("name").text());
+    self_ = arguments.at(0);
+    arguments.erase(arguments.begin());
+  }
   const std::vector<Node> formals = formals_of(definition);
   if (arguments.size() > formals.size()) unsupported(definition, "a call with too many arguments");
   jumps_.returns = [this](const Expr& result) { b_.return_value(outward(result)); };

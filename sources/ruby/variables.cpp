@@ -116,6 +116,11 @@ Var Reader::variable(Node name) {
   return *found;
 }
 
+Expr Reader::object(Node where) {
+  if (!self_) unsupported(where);
+  return b_.read(*self_);
+}
+
 void Reader::spread(const std::vector<Node>& targets, const Expr& given) {
   each_shape(b_, given, [&](const Expr& whole) {
     if (whole.is(Sort::Opaque) || whole.type().wire == Wire::Typed) unsuited("=", {whole});
@@ -139,6 +144,8 @@ void Reader::assign(Node target, const Expr& given) {
   const Node index = target.child(1);
   if (target.is("element_reference") && !target.child(2) && index.is_any({"integer", "simple_symbol"}))
     return store(target, value(index), given);
+  if (target.is("instance_variable") && self_ && object(target).type().field(target.text().substr(1)))
+    return b_.change(*self_, with_field(object(target), target.text().substr(1), outward(given)));
   if (!target.is("identifier")) unsupported(target);
   b_.assign(variable(target), given);
 }
@@ -193,15 +200,16 @@ Expr Reader::operator_assignment(Node node) {
   std::string_view symbol = node.field("operator").kind();
   symbol.remove_suffix(1);
   const bool indexed = target.is("element_reference") && !target.child(2);
-  const Var changed = variable(indexed ? target.field("object") : target);
+  const Node holder = indexed ? target.field("object") : target;
+  if (!holder.is("instance_variable")) variable(holder);
   const Expr key = indexed ? value(target.child(1)) : Expr();
-  const Expr before = indexed ? element(b_.read(changed), {key}) : b_.read(changed);
+  const Expr before = indexed ? element(value(holder), {key}) : value(holder);
   const bool lazy = symbol == "||" || symbol == "&&";
   const Yield update = [&] {
     const Expr operand = value(node.field("right"));
     Expr after = lazy ? operand : binary(b_, node, symbol, before, operand);
-    indexed ? store(target, key, after) : b_.assign(changed, after);
-    return is_reference(after.type()) && !indexed ? b_.read(changed) : after;
+    indexed ? store(target, key, after) : assign(target, after);
+    return is_reference(after.type()) && !indexed ? value(target) : after;
   };
   return lazy ? logical(symbol, before, update) : update();
 }

@@ -38,6 +38,28 @@ Expr with_cleanup(Builder& builder, Node where, Jumps& jumps, const Yield& body,
   return result;
 }
 
+Expr short_circuit(Builder& builder, bool needs_both, const Expr& left, const Yield& right) {
+  const Yield decided = [&] { return truth(!needs_both); };
+  return builder.choose(left, needs_both ? right : decided, needs_both ? decided : right);
+}
+
+std::vector<Expr> values_of(const std::vector<Node>& nodes, const std::function<Expr(Node)>& value) {
+  std::vector<Expr> all;
+  all.reserve(nodes.size());
+  for (const Node node : nodes) all.push_back(value(node));
+  return all;
+}
+
+Expr interpolated(Builder& builder, Node literal, const std::vector<std::string>& pieces,
+                  const std::function<Expr(Node)>& filled) {
+  Expr result = builder.text(pieces.front());
+  size_t next = 1;
+  for (const Node hole : literal.children()) {
+    if (hole.is("interpolation")) result = concatenated(concatenated(result, filled(hole)), builder.text(pieces.at(next++)));
+  }
+  return result;
+}
+
 Expr is_error_of(Builder& builder, const Expr& type, std::string_view wanted, const Ancestry& ancestry) {
   Expr matches = truth(false);
   for (const auto& entry : ancestry) {
@@ -53,6 +75,11 @@ Expr is_error_of(Builder& builder, const Expr& type, std::string_view wanted, co
 Node root_of(Node node) {
   while (node.parent()) node = node.parent();
   return node;
+}
+
+std::string file_text(Node node) {
+  const Node root = root_of(node);
+  return {root.text().data() - root.begin(), root.end()};
 }
 
 Node enclosing(Node node, std::initializer_list<std::string_view> kinds) {

@@ -31,12 +31,21 @@ struct Jumps {
 // Builds `body` so that `cleanup` follows it however it ends. `jumps` is the one that `body` uses.
 Expr with_cleanup(Builder& builder, Node where, Jumps& jumps, const Yield& body, const Body& cleanup);
 
+// `left and right`, or else `left or right`, where only its truth counts.
+Expr short_circuit(Builder& builder, bool needs_both, const Expr& left, const Yield& right);
+// The value of each node, in order.
+std::vector<Expr> values_of(const std::vector<Node>& nodes, const std::function<Expr(Node)>& value);
+// The pieces of a string literal, with what `filled` makes of each interpolation between them.
+Expr interpolated(Builder& builder, Node literal, const std::vector<std::string>& pieces,
+                  const std::function<Expr(Node)>& filled);
+
 // The parent of each class of error.
 using Ancestry = std::map<std::string, std::string, std::less<>>;
 // Whether the error named by `type` is of the class `wanted`.
 Expr is_error_of(Builder& builder, const Expr& type, std::string_view wanted, const Ancestry& ancestry);
 
 Node root_of(Node node);
+std::string file_text(Node node);
 // The nearest node around it of one of these kinds.
 Node enclosing(Node node, std::initializer_list<std::string_view> kinds);
 // Its tokens that fill this field.
