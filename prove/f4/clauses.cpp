@@ -1,4 +1,5 @@
-// A relation holds of the states of each outermost pair of loops, and of each recursive function's arguments and outcome.
+// A relation holds of the states of each outermost pair of loops, and of each recursive function's arguments and
+// outcome.
 #include "prove/f4/clauses.hpp"
 
 #include <algorithm>
@@ -34,7 +35,8 @@ smt::Related add_recursion(const Recursion& recursion, const Terms& inputs, std:
     if (!each.is_false()) each = input(smt::Pool::fresh("any"), each->sort, {-INFINITY, INFINITY, true});
   }
   clauses.push_back({{}, truth(true), unmade});
-  clauses.push_back({{}, truth(true), of_call(relation, inputs, {truth(true), recursion.parameters}, recursion.outcome)});
+  clauses.push_back(
+      {{}, truth(true), of_call(relation, inputs, {truth(true), recursion.parameters}, recursion.outcome)});
   std::ranges::transform(recursion.calls, std::back_inserter(clauses.back().premises), premise);
   return premise(recursion.first);
 }

@@ -141,7 +141,8 @@ class Prover {
   }
 
   std::vector<Assignment> passes_of(const Loop* loop, const Prediction& run) const {
-    if (std::ranges::any_of(made_, [&](const Loop& each) { return &each == loop; })) return first_passes(*loop, run.state);
+    if (std::ranges::any_of(made_, [&](const Loop& each) { return &each == loop; }))
+      return first_passes(*loop, run.state);
     return run.passes.contains(loop) ? run.passes.at(loop) : std::vector<Assignment>();
   }
 

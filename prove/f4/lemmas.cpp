@@ -118,7 +118,8 @@ void Lemmas::relate(const Recursion& legacy, const Recursion& replacement) {
     const Term where = narrowed && are_in_range(replacement, parameters);
     const Term fact = implies(where, agree(legacy.called(parameters), replacement.called(parameters)));
     Terms hypotheses = {where};
-    // It may be taken of the calls that the legacy makes, and of those that they make, should the other take longer steps.
+    // It may be taken of the calls that the legacy makes, and of those that they make, should the other take longer
+    // steps.
     const auto holds_with = [&](Term claim) {
       Terms of_calls;
       for (const Recursion::Call& call : legacy.calls)

@@ -31,9 +31,9 @@ Term after(const std::vector<Lockstep>& all);
 symbolic::Loop advanced(const symbolic::Loop& loop);
 // A pass is two.
 symbolic::Loop doubled(const symbolic::Loop& loop);
-// A pass is one of `first`, and then one of `second` if that can be made so soon, as when it reads the list that `first`
-// is making. Nothing unless the solver shows that an early pass does what it would have done later, on any input
-// that meets `assumed`.
+// A pass is one of `first`, and then one of `second` if that can be made so soon, as when it reads the list that
+// `first` is making. Nothing unless the solver shows that an early pass does what it would have done later, on any
+// input that meets `assumed`.
 std::optional<symbolic::Loop> fused(const symbolic::Loop& first, const symbolic::Loop& second, Term assumed,
                                     smt::Deadline deadline);
 

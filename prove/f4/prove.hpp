@@ -14,7 +14,7 @@
 namespace understudy::f4 {
 
 struct Options {
-  std::string types;  // "Integer,String"
+  std::string types;               // "Integer,String"
   bool types_may_be_more = false;  // than a function's parameters, as when they are for many functions
   bool ints = false, money = false, paranoid = false;
   std::optional<long double> min, max;

@@ -164,8 +164,10 @@ class Comparison {
       if (!now || (exported && !(now->definition && now->definition->exported))) {
         // A method may now be inherited.
         const bool is_unsure = !old.definition || (exported && old.needs_object);
-        found_.push_back({is_unsure ? Is::Method : exported ? Is::Removed : Is::Skipped, old.function, file,
-                          "it is private, and was removed"});
+        found_.push_back({is_unsure  ? Is::Method
+                          : exported ? Is::Removed
+                                     : Is::Skipped,
+                          old.function, file, "it is private, and was removed"});
         continue;
       }
       matched_.insert(now);

@@ -103,7 +103,8 @@ class Cutter {
   Cutter(Node root, const ir::FrontEnd& language) : definitions_(language.definitions(root)) {
     if (language.methods) methods_ = language.methods(root);
     for (ir::Definition method : methods_) {
-      method.exported = !method.node.field("name").text().starts_with('_') && !method.node.text().starts_with("private");
+      method.exported =
+          !method.node.field("name").text().starts_with('_') && !method.node.text().starts_with("private");
       definitions_.push_back(std::move(method));
     }
   }

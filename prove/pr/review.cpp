@@ -108,7 +108,8 @@ void decide(Outcome& outcome, WaiverBook& waivers) {
   if (check.skipped || function.is == Is::Unreadable) check.reason = function.reason;
   if (function.is == Is::Method) {
     check.reason = function.file.before.string() +
-                   ": a change to how an object is made, or to a special or removed method, cannot be proved; record and verify its class";
+                   ": a change to how an object is made, or to a special or removed method, cannot be proved; record "
+                   "and verify its class";
   }
 }
 

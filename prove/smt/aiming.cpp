@@ -70,9 +70,7 @@ class Aimer {
  private:
   Term value(Term term) { return constant(Sort::Int, at_(term)); }
 
-  void offer(Term input, Value value) {
-    found_.emplace_back(at_.assignment())[at_.key_of(input)] = std::move(value);
-  }
+  void offer(Term input, Value value) { found_.emplace_back(at_.assignment())[at_.key_of(input)] = std::move(value); }
 
   void offer_members(Term input, const Class& all) {
     const Term origin = integer_at(std::clamp(0.0L, input->range.low, input->range.high));
@@ -145,7 +143,8 @@ class Aimer {
         int64_t near = own.is(Kind::Int) ? own.integer() : ordinal_of(own.real());
         int64_t far = own.is(Kind::Int) ? static_cast<int64_t>(end) : ordinal_of(static_cast<double>(end));
         if (!is_beyond(far)) continue;
-        for (int64_t middle = 0; (middle = std::midpoint(near, far)) != near;) (is_beyond(middle) ? far : near) = middle;
+        for (int64_t middle = 0; (middle = std::midpoint(near, far)) != near;)
+          (is_beyond(middle) ? far : near) = middle;
         offer(input, at_place(near));
         offer(input, at_place(far));
       }

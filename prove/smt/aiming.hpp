@@ -1,5 +1,5 @@
-// Guessing inputs that meet rare conditions, where a solver is slow: it works backwards through remainders and wrapping,
-// and bisects float arithmetic. Nothing is promised of the guesses.
+// Guessing inputs that meet rare conditions, where a solver is slow: it works backwards through remainders and
+// wrapping, and bisects float arithmetic. Nothing is promised of the guesses.
 #pragma once
 
 #include "prove/smt/solver.hpp"

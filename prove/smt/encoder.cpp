@@ -93,7 +93,8 @@ z3::expr Encoder::unknown(Term term) {
   const z3::sort sort = as_bits && term.is(Sort::Int) ? z3_.bv_sort(width_of(range(term))) : sort_of(term->sort);
   // An operation's range may rest on a promise, so it must not be claimed of a function that other terms share.
   const bool is_ranged = !term->name.empty() || (term.is(Sort::Int) && !term.is(Op::ToInteger));
-  const std::string range_text = is_ranged && !term.is(Op::At) ? fmt::format(" {} {}", term->range.low, term->range.high) : "";
+  const std::string range_text =
+      is_ranged && !term.is(Op::At) ? fmt::format(" {} {}", term->range.low, term->range.high) : "";
   std::string name =
       term->name.empty() ? fmt::format("operation {}{}", static_cast<int>(term->op), range_text) : term->name;
   // Z3's sorts do not always tell floats of two widths apart, or floats from integers.

@@ -17,8 +17,10 @@ z3::expr Encoder::converted_to_ordinal(Term term) {
   const z3::expr number = (*this)(term[0]);
   const char* name = term.is(Sort::Float64) ? "nearest float64" : "nearest float32";
   const z3::expr nearest = z3_.function(name, z3_.int_sort(), z3_.int_sort())(number);
-  side_conditions.push_back(result == (term.is(Op::Whole) ? z3::ite((*this)(term[1]), ordinal(-0.0), nearest) : nearest));
-  side_conditions.push_back(z3::ite(number == 0, nearest == 0, z3::ite(number > 0, nearest >= ordinal(1), nearest <= ordinal(-1))));
+  side_conditions.push_back(result ==
+                            (term.is(Op::Whole) ? z3::ite((*this)(term[1]), ordinal(-0.0), nearest) : nearest));
+  side_conditions.push_back(
+      z3::ite(number == 0, nearest == 0, z3::ite(number > 0, nearest >= ordinal(1), nearest <= ordinal(-1))));
   side_conditions.push_back(result != ordinal(NAN));
   return result;
 }
@@ -43,8 +45,12 @@ z3::expr Encoder::of_ordinals(Term term) {
   }
   z3::expr result = unknown(term);
   if (!term.is(Op::Add) && !term.is(Op::Multiply)) return result;
-  const auto is_finite = [&](const z3::expr& number) { return ordinal(-HUGE_VAL) < number && number < ordinal(HUGE_VAL); };
-  const auto if_finite = [&](const z3::expr& fact) { side_conditions.push_back(z3::implies(is_finite(a) && is_finite(b), fact)); };
+  const auto is_finite = [&](const z3::expr& number) {
+    return ordinal(-HUGE_VAL) < number && number < ordinal(HUGE_VAL);
+  };
+  const auto if_finite = [&](const z3::expr& fact) {
+    side_conditions.push_back(z3::implies(is_finite(a) && is_finite(b), fact));
+  };
   side_conditions.push_back(result == result.decl()(b, a));
   if_finite(result != nan && (result < 0) == (term.is(Op::Add) ? a < negated(b) : (a < 0) != (b < 0)));
   if (term.is(Op::Multiply)) return result;

@@ -28,7 +28,8 @@ double of_floats(std::string_view name, double a, double b) {
 
 // Runtimes agree on these only for printable ASCII.
 Value of_text(std::string_view name, std::string text) {
-  static const std::map<std::string_view, int (*)(int)> tests = {{"isdigit", isdigit}, {"isalpha", isalpha}, {"isalnum", isalnum}, {"isspace", isspace}};
+  static const std::map<std::string_view, int (*)(int)> tests = {
+      {"isdigit", isdigit}, {"isalpha", isalpha}, {"isalnum", isalnum}, {"isspace", isspace}};
   constexpr const char* kSpaces = " \t\n\r";
   if (name == "trim" || name == "trim_end") text.erase(text.find_last_not_of(kSpaces) + 1);
   if (name == "trim" || name == "trim_start") text.erase(0, text.find_first_not_of(kSpaces));

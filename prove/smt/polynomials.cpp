@@ -26,7 +26,8 @@ class Expander {
   Polynomial expand(Term term) {
     if (++visits_ > kMaxVisits) is_short = false;
     if (!is_short) return {};
-    if (term.is(Op::Constant) && term->value.is(Kind::Int)) return {{Terms(), static_cast<uint64_t>(term->value.integer())}};
+    if (term.is(Op::Constant) && term->value.is(Kind::Int))
+      return {{Terms(), static_cast<uint64_t>(term->value.integer())}};
     const bool is_wider = term.is(Op::Wrap) && term->range.high - term->range.low + 1 >= size_;
     if (is_wider || (term.is(Op::Within) && term[0].is(Op::Add))) return expand(term[0]);
     if (!term.is(Op::Add) && !term.is(Op::Multiply)) return {{{term}, 1}};

@@ -43,7 +43,8 @@ Term concatenated(Term a, Term b) {
 // The unit of a string that plainly has just one.
 Term sole_unit(Term text) {
   if (text.is(Op::FromUnit)) return text[0];
-  const bool is_one = (text.is(Op::Slice) || text.is(Op::Constant)) && string_operation(Op::Length, {text}) == integer(1);
+  const bool is_one =
+      (text.is(Op::Slice) || text.is(Op::Constant)) && string_operation(Op::Length, {text}) == integer(1);
   return is_one ? string_operation(Op::At, {text, integer(0)}) : Term();
 }
 
@@ -209,7 +210,8 @@ Term string_operation(Op op, Terms operands, char32_t most) {
   }
   if (op == Op::Contains && text.is(Op::Constant) && sole_unit(operands[1]).exists()) {
     Terms cases;
-    for (const char32_t unit : code_points(text->value.string())) cases.push_back(same(sole_unit(operands[1]), integer(unit)));
+    for (const char32_t unit : code_points(text->value.string()))
+      cases.push_back(same(sole_unit(operands[1]), integer(unit)));
     return any_of(cases);
   }
   switch (op) {

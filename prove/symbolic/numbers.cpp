@@ -52,7 +52,8 @@ Term Executor::of_reals(const ir::Expr& expression) {
   // A remainder of whole numbers is whole, where the divisor is not zero.
   const std::optional<smt::WholeParts> divisor = op == Op::Remainder ? whole_parts(b) : std::nullopt;
   const Term is_zero = divisor ? same(divisor->number, smt::integer(0)) : Term();
-  const bool is_proper = divisor && (path_.guard.decide(is_zero).is_false() || !path_.guard.range_of(divisor->number).holds(0));
+  const bool is_proper =
+      divisor && (path_.guard.decide(is_zero).is_false() || !path_.guard.range_of(divisor->number).holds(0));
   return is_proper && result.is(smt::Op::If) && result[0] == is_zero ? result[2] : result;
 }
 

@@ -58,7 +58,8 @@ Term Executor::ordered_strings(const ir::Expr& a, const ir::Expr& b) {
   for (int64_t at = shorter; at-- > 0;) {
     const Term x = string_operation(smt::Op::At, {first, integer(at)});
     const Term y = string_operation(smt::Op::At, {second, integer(at)});
-    is_before = integer(at) < length_of(second) && (length_of(first) <= integer(at) || pick(same(x, y), is_before, x < y));
+    is_before =
+        integer(at) < length_of(second) && (length_of(first) <= integer(at) || pick(same(x, y), is_before, x < y));
   }
   return is_before;
 }

@@ -160,11 +160,8 @@ Prediction simulate(const Behaviour& behaviour, const std::vector<Datum>& argume
 }
 
 std::vector<smt::Assignment> first_passes(const Loop& loop, const smt::Assignment& state) {
-  const Loop bare{.entered = loop.entered,
-                  .continues = loop.continues,
-                  .entry = loop.entry,
-                  .head = loop.head,
-                  .next = loop.next};
+  const Loop bare{
+      .entered = loop.entered, .continues = loop.continues, .entry = loop.entry, .head = loop.head, .next = loop.next};
   const auto only = std::make_shared<const Loop>(bare);
   const Behaviour behaviour{.steps = {only, Stop{Stop::Kind::Cut, smt::truth(true)}}};
   return std::move(simulate(behaviour, {}, state, kPassesKept).passes[only.get()]);

@@ -155,9 +155,10 @@ bool is_only_tested(Node call, bool also_for_sign) {
 
 bool is_numeric_function(std::string_view name) {
   const auto is_real = [](std::string_view stem) {
-    return is_among(stem, {"fabs", "sqrt", "floor", "ceil", "trunc", "round", "rint", "lround", "lrint", "fmod", "fmin",
-                           "fmax", "copysign", "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh",
-                           "exp", "expm1", "log", "log2", "log10", "log1p", "cbrt", "pow", "hypot"});
+    return is_among(stem,
+                    {"fabs", "sqrt",     "floor", "ceil", "trunc", "round", "rint",  "lround", "lrint", "fmod", "fmin",
+                     "fmax", "copysign", "sin",   "cos",  "tan",   "asin",  "acos",  "atan",   "atan2", "sinh", "cosh",
+                     "tanh", "exp",      "expm1", "log",  "log2",  "log10", "log1p", "cbrt",   "pow",   "hypot"});
   };
   return is_real(name) || (name.ends_with('f') && is_real(name.substr(0, name.size() - 1))) ||
          is_among(name, {"abs", "labs", "llabs", "toupper", "tolower", "isdigit", "isalpha", "isalnum", "isspace"});

@@ -137,7 +137,8 @@ Expr Translator::call_with(Node method, Arguments arguments, const Expr& object)
   if (is_static(method) && is_unknown(method, method_)) {
     const Type answer = classes_.declared_type(method);
     if (is_reference(answer)) unsupported(method, "an unknown call that gives an object");
-    return builder_.event({std::string(name_of(enclosing_class(method))), std::string(name_of(method))}, arguments, answer);
+    return builder_.event({std::string(name_of(enclosing_class(method))), std::string(name_of(method))}, arguments,
+                          answer);
   }
   if (object) arguments.push_back(object);
   const Type result = method.is("method_declaration") ? classes_.declared_type(method)

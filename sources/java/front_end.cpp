@@ -112,7 +112,7 @@ const FrontEnd& front_end() {
                                  .parameters = parameters,
                                  .translate = translate,
                                  .type_named = primitive_named,
-.stand_ins = stand_ins};
+                                 .stand_ins = stand_ins};
   return language;
 }
 

@@ -77,7 +77,8 @@ Expr integer_method(std::string_view name, const Type& type, const Arguments& al
   if (all.size() == 2 && (name == "rotateLeft" || name == "rotateRight")) {
     const Expr count = make(Op::BitAnd, {name == "rotateLeft" ? all[1] : -all[1], integer(type.bits - 1)});
     return wrap(make(Op::BitOr, {make(Op::ShiftLeft, {all[0], count}),
-                                 make(Op::ShiftRight, {as_unsigned(0), integer(type.bits) - count})}), type);
+                                 make(Op::ShiftRight, {as_unsigned(0), integer(type.bits) - count})}),
+                type);
   }
   if (all.size() != 1) return {};
   if (name == "signum") return sign_of_difference(all[0], integer(0));

@@ -14,10 +14,11 @@ std::string_view simple(std::string_view name) { return name.substr(name.rfind('
 
 // Those with static methods.
 bool is_of_java_lang(std::string_view name) {
-  return is_among(name, {"Boolean", "Byte", "CharSequence", "Character", "Class", "ClassLoader", "Compiler", "Double",
-                         "Enum", "Float", "Integer", "Long", "Math", "ModuleLayer", "Package", "ProcessBuilder",
-                         "ProcessHandle", "Runtime", "ScopedValue", "Short", "StackWalker", "StrictMath", "String",
-                         "System", "Thread", "ThreadLocal", "IO"});
+  return is_among(
+      name, {"Boolean",    "Byte",           "CharSequence",  "Character", "Class",       "ClassLoader", "Compiler",
+             "Double",     "Enum",           "Float",         "Integer",   "Long",        "Math",        "ModuleLayer",
+             "Package",    "ProcessBuilder", "ProcessHandle", "Runtime",   "ScopedValue", "Short",       "StackWalker",
+             "StrictMath", "String",         "System",        "Thread",    "ThreadLocal", "IO"});
 }
 
 // The full name, if the simple one means a class that is not there.
@@ -101,8 +102,8 @@ std::map<std::string, std::string> stand_ins(Sources& sources, Node root) {
     const char* value = result == "void" ? "" : result == "boolean" ? "false" : primitive_named(result) ? "0" : "null";
     std::vector<std::string> parameters;
     while (parameters.size() < arity(call)) parameters.push_back(fmt::format("Object a{}", parameters.size()));
-    methods[owner].insert(
-        fmt::format("  public static {} {}({}) {{ return {}; }}\n", result, name_of(call), joined(parameters, ", "), value));
+    methods[owner].insert(fmt::format("  public static {} {}({}) {{ return {}; }}\n", result, name_of(call),
+                                      joined(parameters, ", "), value));
   }
   std::map<std::string, std::string> files;
   for (const auto& [owner, own] : methods) {

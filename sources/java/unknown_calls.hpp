@@ -1,5 +1,5 @@
-// The Java calls that are events: those of native methods, of another file's methods that reach outside the program, and
-// of classes that are not there.
+// The Java calls that are events: those of native methods, of another file's methods that reach outside the program,
+// and of classes that are not there.
 #pragma once
 
 #include "sources/java/classes.hpp"

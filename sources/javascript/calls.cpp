@@ -142,7 +142,8 @@ Expr Reader::constructed(Node node) {
   // A constant of the file is never handed on, so it is no result.
   const Node holder = node.parent().parent().parent();
   const bool is_constant = node.parent().is("variable_declarator") && holder.is("program");
-  if (!outer || outer->kind != Outer::Kind::Unbound || !(is_constant || b_.sources().is_for_contracts)) unsupported(node);
+  if (!outer || outer->kind != Outer::Kind::Unbound || !(is_constant || b_.sources().is_for_contracts))
+    unsupported(node);
   return new_collection(b_, node, type.text(), arguments(node));
 }
 

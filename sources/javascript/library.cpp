@@ -198,9 +198,11 @@ Expr built_in_call(Builder& builder, Node call, std::string_view name, const Arg
 
 Expr method_call(Builder& builder, Node call, const Expr& receiver, std::string_view name, const Arguments& all) {
   if (name == "toString" && all.empty() && !receiver.is(Sort::Null)) return to_text(builder, receiver);
-  if (name == "toFixed" && receiver.is(Sort::Float) && all.size() == 1 && all[0]->op == Op::Constant && all[0].is(Sort::Float)) {
+  if (name == "toFixed" && receiver.is(Sort::Float) && all.size() == 1 && all[0]->op == Op::Constant &&
+      all[0].is(Sort::Float)) {
     const double digits = all[0]->value.real();
-    if (digits >= 0 && digits <= 20) return apply("javascript.fixed", kString, {receiver, integer(static_cast<int>(digits))});
+    if (digits >= 0 && digits <= 20)
+      return apply("javascript.fixed", kString, {receiver, integer(static_cast<int>(digits))});
   }
   if (!receiver.is(Sort::String) && !receiver.is(Sort::List)) unsupported(call);
   if (name == "slice" && all.size() <= 2) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <set>
 
 #include "sources/lexicon.hpp"
 
@@ -187,10 +186,11 @@ bool takes_any_state(Node declaration) {
   std::set<std::string_view> kept, assigned;
   const std::vector<Node> members = declaration.field("body").children();
   for (Node member : members) {
-    for (Node step : member.field("name").text() == "constructor" ? member.field("body").children() : std::vector<Node>()) {
+    for (Node step :
+         member.field("name").text() == "constructor" ? member.field("body").children() : std::vector<Node>()) {
       const Node target = step.child(0).field("left"), source = step.child(0).field("right");
-      if (!step.child(0).is("assignment_expression") || !target.field("object").is("this") || !source.is("identifier") ||
-          !kept.insert(source.text()).second)
+      if (!step.child(0).is("assignment_expression") || !target.field("object").is("this") ||
+          !source.is("identifier") || !kept.insert(source.text()).second)
         return false;
       assigned.insert(target.field("property").text());
     }

@@ -82,7 +82,8 @@ std::vector<Expr> Reader::values(const std::vector<Node>& nodes) {
 Expr Reader::condition(Node node) {
   if (node.is("parenthesized_expression")) return condition(node.child(0));
   if (!node.is("boolean_operator")) return on(node).truthy(value(node));
-  return short_circuit(b_, node.field("operator").is("and"), condition(node.field("left")), [&] { return condition(node.field("right")); });
+  return short_circuit(b_, node.field("operator").is("and"), condition(node.field("left")),
+                       [&] { return condition(node.field("right")); });
 }
 
 Expr Reader::string(Node node) {

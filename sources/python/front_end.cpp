@@ -37,7 +37,8 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
   for (const Formal& formal : formals_of(definition.node)) {
     if (!formal.by_position) unsupported(definition.node, "the keyword-only parameter `" + formal.name + "`");
     Parameter& parameter = found.emplace_back(Parameter{formal.name});
-    if (const Node owner = enclosing(definition.node, {"class_definition"}); owner && definition.target.empty() && found.size() == 1) {
+    if (const Node owner = enclosing(definition.node, {"class_definition"});
+        owner && definition.target.empty() && found.size() == 1) {
       parameter.type = object_type(sources, owner);
       continue;
     }
@@ -62,7 +63,15 @@ void translate(Builder& builder, const Definition& definition, const std::vector
 }
 
 FrontEnd front_end(Units units) {
-  return {.integer = int_type(), .real = float_type(), .text = string_type(units), .null = null_type(), .definitions = definitions, .parameters = parameters, .translate = translate, .methods = methods, .runnable = runnable};
+  return {.integer = int_type(),
+          .real = float_type(),
+          .text = string_type(units),
+          .null = null_type(),
+          .definitions = definitions,
+          .parameters = parameters,
+          .translate = translate,
+          .methods = methods,
+          .runnable = runnable};
 }
 
 }  // namespace

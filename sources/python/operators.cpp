@@ -64,7 +64,8 @@ Expr Operators::same_records(const Expr& a, const Expr& b) const {
       holds(outward(a).type(), [](const Type& each) { return each.wire == Wire::Absent; })) {
     return same_contents(b_, a, b);
   }
-  if (a.type().wire == Wire::Object && class_of(b_.sources(), a.type()).is != Class::Is::Dataclass) unsuited("==", {a, b});
+  if (a.type().wire == Wire::Object && class_of(b_.sources(), a.type()).is != Class::Is::Dataclass)
+    unsuited("==", {a, b});
   Expr all = truth(true);
   for (const std::string& name : a.type().fields) {
     const Expr x = field(a, name), y = field(b, name);

@@ -28,7 +28,8 @@ Expr Reader::condition(Node node) {
   if (node.is("range")) unsupported(node, "a flip-flop");
   const Node symbol = node.field("operator");
   if (!node.is("binary") || !symbol.is_any({"&&", "and", "||", "or"})) return truthy(b_, value(node));
-  return short_circuit(b_, symbol.is_any({"&&", "and"}), condition(node.field("left")), [&] { return condition(node.field("right")); });
+  return short_circuit(b_, symbol.is_any({"&&", "and"}), condition(node.field("left")),
+                       [&] { return condition(node.field("right")); });
 }
 
 Expr Reader::logical(std::string_view symbol, const Expr& left, const Yield& right) {

@@ -139,7 +139,16 @@ std::vector<Node> formals_of(Node method) {
 std::string_view formal_name(Node formal) { return (formal.is("identifier") ? formal : formal.field("name")).text(); }
 
 const FrontEnd& front_end() {
-  static const FrontEnd made{.integer = int_type(), .real = float_type(), .text = string_type(Units::CodePoints), .null = null_type(), .definitions = definitions, .parameters = parameters, .translate = translate, .type_named = type_named, .methods = methods, .runnable = runnable};
+  static const FrontEnd made{.integer = int_type(),
+                             .real = float_type(),
+                             .text = string_type(Units::CodePoints),
+                             .null = null_type(),
+                             .definitions = definitions,
+                             .parameters = parameters,
+                             .translate = translate,
+                             .type_named = type_named,
+                             .methods = methods,
+                             .runnable = runnable};
   return made;
 }
 

@@ -166,7 +166,8 @@ std::optional<Declared> function_of(Sources& sources, const std::string& owner, 
 
 std::optional<Declared> method_of(Sources& sources, const std::string& owner, std::string_view name) {
   const std::vector<Declared> found = declared_where(sources, [&](const Declared& each) {
-    return each.owner == owner && (each.name == name || each.name == "*") && (each.is == Is::Method || !each.is_certain);
+    return each.owner == owner && (each.name == name || each.name == "*") &&
+           (each.is == Is::Method || !each.is_certain);
   });
   if (inherits(sources, owner)) unsupported({}, "a class that inherits");
   if (found.empty()) return std::nullopt;
@@ -176,7 +177,9 @@ std::optional<Declared> method_of(Sources& sources, const std::string& owner, st
 }
 
 bool needs_object(Sources& sources, Node method) {
-  return !declared_where(sources, [&](const Declared& each) { return each.node == method && each.is == Is::Method; }).empty();
+  return !declared_where(sources, [&](const Declared& each) {
+            return each.node == method && each.is == Is::Method;
+          }).empty();
 }
 
 std::optional<Declared> function_seen_from(Sources& sources, Node where, std::string_view name) {

@@ -55,7 +55,8 @@ Expr interpolated(Builder& builder, Node literal, const std::vector<std::string>
   Expr result = builder.text(pieces.front());
   size_t next = 1;
   for (const Node hole : literal.children()) {
-    if (hole.is("interpolation")) result = concatenated(concatenated(result, filled(hole)), builder.text(pieces.at(next++)));
+    if (hole.is("interpolation"))
+      result = concatenated(concatenated(result, filled(hole)), builder.text(pieces.at(next++)));
   }
   return result;
 }
