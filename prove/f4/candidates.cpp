@@ -222,7 +222,8 @@ class Guesser {
     for (const Loop* loop : lockstep_.loops) {
       for (size_t leaf = 0; loop && leaf < loop->head.size(); ++leaf) {
         const Leaf &list = loop->head[leaf], &start = loop->entry[leaf];
-        for (const Leaf& from : list.items&& start.term != integer(0) ? loop->head : Leaves()) {
+        if (!list.items || start.term == integer(0)) continue;
+        for (const Leaf& from : loop->head) {
           if (from.term.is(Sort::Int) && !from.items)
             offer(loop->entered && (from.term <= at && at < start.term), same_items(list, start));
         }

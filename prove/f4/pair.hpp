@@ -54,7 +54,7 @@ struct Pair {
   std::string subject, operation;
   std::array<Half, 2> halves;
   Mapping mapping;
-  std::map<std::string, Mapping> externals;  // by the legacy's names
+  decltype(Adapter::externals) externals;  // by the legacy's names
   // Why it cannot even be sampled; and why it cannot be proved. Either may be empty.
   std::string unusable, obstacle;
 

@@ -108,11 +108,11 @@ def test_only_the_branch_counts_and_not_what_the_base_did_since(shop):
 
 
 def test_what_cannot_be_proved_does_not_pass(project):
-    text = "class Cart:\n    def total(self):\n        return {0}\n\n\ndef untyped(n):\n    return n + {0}\n"
+    text = "class Cart:\n    def __len__(self):\n        return {0}\n\n\ndef untyped(n):\n    return n + {0}\n"
     commit(project, {"cart.py": text.format(1)})
     commit(project, {"cart.py": text.format(2)})
     reasons = {check["name"]: check["reason"] for check in project.report("pr", status=3)["checks"]}
-    assert "needs an object" in reasons["Cart.total"]
+    assert "record and verify" in reasons["Cart.__len__"]
     assert reasons["cart.untyped"].startswith("base:cart.py:6: the parameter `n`")
     project.run("pr", "--types", "int", status=1)
 
