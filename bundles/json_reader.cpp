@@ -146,8 +146,12 @@ Value parse_json(std::string_view text) {
   Parser lenient(options(true));
   Code second_code;
   feed(lenient, with_surrogates_unescaped(text), second_code);
-  if (second_code) fail("not JSON: {} at column {}", code.message(), read + 1);
-  return lenient.handler().result();
+  if (!second_code) return lenient.handler().result();
+  // Python's json module writes these.
+  for (const std::string_view word : {"NaN", "Infinity"})
+    if (text.substr(read).starts_with(word))
+      fail("not JSON: {0} at column {1}; write it as {{\"$float\": \"{0}\"}}", word, read + 1);
+  fail("not JSON: {} at column {}", code.message(), read + 1);
 }
 
 Record parse_members(std::string_view text) {

@@ -57,6 +57,7 @@ def test_a_bad_adapter(words, text, message):
 
 @pytest.mark.parametrize("line, message", [
     ('{"op": "split", "args": ["a"', "inputs.jsonl:3: not JSON"),
+    ('{"op": "split", "args": [NaN]}', 'NaN at column 26; write it as {"$float": "NaN"}'),
     ('{"op": "splt"}', 'inputs.jsonl:3: Words has no operation "splt"'),
     ('{"op": "split", "arg": []}', 'inputs.jsonl:3: unknown key "arg"; did you mean "args"?'),
     ('{"op": "split", "args": [{"$int": 5}]}', "inputs.jsonl:3: $int takes a string of digits"),
