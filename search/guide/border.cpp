@@ -15,6 +15,7 @@ namespace {
 // Each probe runs the whole trace, so only a short one is worth it.
 constexpr size_t kLongestTrace = 12;
 constexpr size_t kMostDigits = 9;
+constexpr int64_t kDrawSteps = 1'000'000;
 
 }  // namespace
 
@@ -80,6 +81,28 @@ std::optional<BorderSearch::Knob> BorderSearch::knob_of(const Value& part, const
   return text_in(part) || part.is(Tag::Time) ? text_knob(part, shape, inventor) : std::nullopt;
 }
 
+bool BorderSearch::choose_read(const Call& call) {
+  Random& random = inventor_->random;
+  const auto& [sort, readings] = random.pick(call.reads);
+  if (!readings.is(Kind::List) || readings.list().empty()) return false;
+  const size_t which = random.below(readings.list().size());
+  const Value& reading = readings.list()[which];
+  if (sort == "clock" && reading.is(Kind::Int)) {
+    knob_ = {reading.integer() / 1000, telling_moment(reading.integer(), random) / 1000,
+             [](int64_t milliseconds) { return Value(List{milliseconds * 1000}); }};
+  } else if (sort == "random" && is_number(reading)) {
+    knob_ = {static_cast<int64_t>(to_double(reading) * kDrawSteps), random.between(0, kDrawSteps - 1),
+             [which, draws = readings.list()](int64_t step) mutable {
+               draws[which] = static_cast<double>(step) / kDrawSteps;
+               return Value(draws);
+             }};
+  } else {
+    return false;
+  }
+  slot_ = hash_of(read_ = sort);
+  return knob_.at != knob_.other;
+}
+
 std::optional<BorderSearch> BorderSearch::from(const EntryRef& start, Inventor& inventor) {
   BorderSearch search(start, inventor);
   search.base_ = inputs_of(start->example);
@@ -92,6 +115,9 @@ std::optional<BorderSearch> BorderSearch::from(const EntryRef& start, Inventor& 
   inventor.mutator.add_nearby(call.args);
   for_each_part(call, inventor.shape(call),
                 [&](const Value& part, const Shape& shape) { parts.emplace_back(part, &shape); });
+  // In a trace, a time that is turned might run backwards.
+  if (!search.base_.trace && !call.reads.empty() && inventor.random.below(2 * parts.size() + 1) == 0)
+    return search.choose_read(call) ? std::optional(search) : std::nullopt;
   for (size_t tries = 0; tries < std::min<size_t>(parts.size(), 4); ++tries) {
     search.part_ = inventor.random.below(parts.size());
     const auto& [part, shape] = parts[search.part_];
@@ -119,7 +145,11 @@ Example BorderSearch::next_probe() {
   if (!likely.empty()) trying_ = likely[likely.size() / 2];
   Example probe = base_;
   Call& call = probe.steps[step_].call;
-  call = with_part(call, inventor_->shape(call), part_, knob_.turned(trying_));
+  if (read_.empty()) {
+    call = with_part(call, inventor_->shape(call), part_, knob_.turned(trying_));
+  } else {
+    set(call.reads, read_, knob_.turned(trying_));
+  }
   return probe;
 }
 

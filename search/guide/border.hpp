@@ -1,5 +1,6 @@
 // Finds two neighbouring inputs on which a program behaves differently, by turning one number, length or date in an
-// input and bisecting. Coverage alone cannot tell `>=` from `>`; such a pair can.
+// input, or what it reads of the clock or of a random source, and bisecting. Coverage alone cannot tell `>=` from `>`;
+// such a pair can.
 #pragma once
 
 #include <functional>
@@ -29,11 +30,13 @@ class BorderSearch {
   BorderSearch(const EntryRef& start, Inventor& inventor) : inventor_(&inventor), near_(start) {}
   static std::optional<Knob> knob_of(const Value& part, const Shape& shape, Inventor& inventor);
   static std::optional<Knob> text_knob(const Value& part, const Shape& shape, Inventor& inventor);
+  bool choose_read(const Call& call);
   uint64_t side_of(const Entry& entry, bool by_output) const;
 
   Inventor* inventor_;
   Example base_;
   size_t step_ = 0, part_ = 0;
+  std::string read_;  // the sort of read that is turned in place of an argument, if any
   uint64_t slot_ = 0;
   Knob knob_;
   EntryRef near_, far_;  // at `knob_.at` and `knob_.other`

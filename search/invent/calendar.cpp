@@ -54,6 +54,15 @@ int64_t telling_day(int64_t day, Random& random) {
   return days_of(year / month / 1) + (random.chance(50) ? -1 : random.between(-4, 3));
 }
 
+int64_t telling_moment(int64_t now, Random& random) {
+  constexpr int64_t kFurthestDays = 3300;
+  const int64_t today = now / kMicrosecondsInDay;
+  const int64_t day = telling_day(today, random);
+  const int64_t milliseconds =
+      random.chance(60) ? random.between(1, 24) * 3'600'000 - random.between(0, 1) : random.between(0, 86'399) * 1000;
+  return (std::abs(day - today) > kFurthestDays || day < 0 ? today : day) * kMicrosecondsInDay + milliseconds * 1000;
+}
+
 bool vary_time_of_day(std::u32string& text, size_t at, Random& random) {
   const size_t start = at + 11;
   if (start > text.size() || !has_layout(std::u32string_view(text).substr(start), U"00:00")) return false;

@@ -9,6 +9,8 @@
 
 namespace understudy {
 
+constexpr int64_t kMicrosecondsInDay = 86'400'000'000;
+
 struct DateInText {
   size_t at;
   int64_t day;  // since 1970
@@ -20,6 +22,8 @@ void write_date(std::u32string& text, size_t at, int64_t day);
 
 // A day near `day`, or the end or start of a month, a leap year or a century.
 int64_t telling_day(int64_t day, Random& random);
+// A time on such a day, within nine years of `now`, and often at or just before a whole hour. Both are in microseconds.
+int64_t telling_moment(int64_t now, Random& random);
 // Changes the HH:MM[:SS] that follows the date at `at`. False if there is none.
 bool vary_time_of_day(std::u32string& text, size_t at, Random& random);
 

@@ -10,6 +10,7 @@
 #include "bundles/number.hpp"
 #include "bundles/text.hpp"
 #include "bundles/traces.hpp"
+#include "search/invent/calendar.hpp"
 
 namespace understudy {
 namespace {
@@ -68,7 +69,11 @@ Measure measure(const Example& example) {
   thread_local std::string text;
   text.clear();
   for (const Step& step : example.steps) write_identity(text, step.call, write_json);
-  return {text.size(), hash_of(text)};
+  const size_t size = text.size();
+  for (const Step& step : example.steps) {
+    if (!step.call.reads.empty()) write_json(text, step.call.reads);
+  }
+  return {size, hash_of(text)};
 }
 
 Example inputs_of(const Example& example) {
@@ -174,7 +179,9 @@ Example Inventor::vary(const Example& parent, const Example& other, size_t focus
   Call& call = example.steps[0].call;
   for (const Value& argument : call.args) mutator.add_nearby(argument);
   for (const Member& member : call.kwargs) mutator.add_nearby(member.value);
-  if (clock_ && random.chance(50)) {
+  if (clock_ && random.chance(20)) {
+    set(call.reads, "clock", List{telling_moment(*clock_, random)});
+  } else if (clock_ && random.chance(45)) {
     const double seconds = mutator.number_near(0, {.largest = 86'400}, true) * random.pick(std::array{1, 60, 3600});
     const int64_t fraction = random.chance(50) ? 0 : random.pick(std::array{1, 250, 499, 500, 750, 999});
     set(call.reads, "clock",

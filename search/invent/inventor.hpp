@@ -12,7 +12,7 @@
 
 namespace understudy {
 
-// The length of an example's inputs as text, and their hash.
+// The length of an example's inputs as text, and the hash of those and of its clock and random reads.
 struct Measure {
   size_t size;
   uint64_t hash;

@@ -6,6 +6,7 @@
 
 #include "bundles/text.hpp"
 #include "bundles/traces.hpp"
+#include "search/invent/calendar.hpp"
 #include "search/invent/inventor.hpp"
 
 namespace understudy {
@@ -82,7 +83,8 @@ class TraceWalk {
         mutator_(inventor.mutator),
         trace_(trace),
         habits_(inventor.families_.size()),
-        tick_(random_.chance(75) ? 1'000'000 : 1000) {
+        tick_(random_.chance(75) ? 1'000'000 : 1000),
+        leaps_(inventor.clock_ && random_.chance(20)) {
     for (size_t i = 0; i < habits_.size(); ++i) habits_[i] = new_habit(inventor.families_[i]);
   }
 
@@ -319,10 +321,18 @@ class TraceWalk {
     return static_cast<double>(*inventor_.clock_ + 250'000 * static_cast<int64_t>(random_.below(4))) / tick_;
   }
 
+  // To another time of day, and perhaps to the end of a month, but never back.
+  double leap(int64_t now) {
+    const int64_t moment = telling_moment(*inventor_.clock_, random_);
+    const int64_t days_behind = moment < now ? (now - moment) / kMicrosecondsInDay + 1 : 0;
+    return static_cast<double>(moment + days_behind * kMicrosecondsInDay);
+  }
+
   void append(Call call) {
     if (inventor_.clock_) {
       times_.push_back(times_.empty() ? start() : later(times_));
       if (random_.chance(4)) times_.back() += 500'000 / tick_;
+      if (leaps_ && random_.chance(15)) times_.back() = leap(std::llround(times_.back() * tick_)) / tick_;
       set(call.reads, "clock", List{std::llround(times_.back() * tick_ / 1000) * 1000});
     }
     trace_.steps.push_back({std::move(call)});
@@ -336,6 +346,7 @@ class TraceWalk {
   std::vector<std::pair<int64_t, std::string>> objects_;
   std::vector<double> settings_, times_;
   double tick_;  // microseconds in the unit of `times_`
+  bool leaps_;
 };
 
 std::vector<Example> Inventor::marathons() {

@@ -279,6 +279,8 @@ void Conformance::qualify(Check& check) {
     check.assumptions.push_back(fmt::format("The model is right, though the legacy was tested only for {}.",
                                             counted(model_.suite->extra_states, "extra state")));
   }
+  if (!model_.alphabet.calls[0].reads.empty())
+    check.assumptions.emplace_back("The clock stands still; only replay checks other times.");
   if (blurs_results(model_, run_.translator)) {
     check.assumptions.emplace_back(
         "No fault hides behind results that tell the model's states apart, but that a rule or a mapping takes as "

@@ -217,3 +217,24 @@ def test_all_of_an_installed_package_is_explored(project):
     project.freeze("--explore", 5, inputs=[{"op": "pad", "args": [1]}])
     [difference] = differences(project.verify("--require", "pad2", status=1))
     assert difference["input"]["args"] == [7351]
+
+
+CHANCE = """
+    import datetime, random
+    def sampled():
+        return random.random() < 0.5
+    def greeting():
+        return "night" if datetime.datetime.now().hour >= 22 else "day"
+    class Shop:
+        def is_open(self):
+            return datetime.datetime.now().hour != 3
+"""
+
+
+def test_what_a_call_without_arguments_reads_is_varied(project):
+    project.freeze_python(CHANCE, "sampled(); greeting(); Shop().is_open()",
+                          "subjects: {Lib: {operations: [sampled, greeting]}, Shop: {target: Shop}}", explore=10)
+    project.write("broken.py", CHANCE.replace("0.5", "0.50001").replace(">= 22", "> 22").replace("!= 3", "!= 24"))
+    project.verify("--require", "legacy.py", "--runners", "replay")
+    checks = project.verify("--require", "broken.py", "--runners", "replay", status=1)["checks"]
+    assert {check["name"] for check in checks if check["differences"]} == {"Lib.sampled", "Lib.greeting", "Shop.is_open"}
