@@ -86,8 +86,7 @@ Route Translator::make_route(const Subject& subject, const Operation& operation,
   route.sent_op = route.mapping.call.empty() ? operation.name : route.mapping.call;
   route.sent_names = names_text(route.sent_subject, route.sent_op);
   route.how = {same_language_, head_.observes, {}, adapter_.errors, adapter_.classes, !route.mapping.reshapes()};
-  std::ranges::copy_if(head_.declared.rules, std::back_inserter(route.how.rules),
-                       [&](const Rule& rule) { return applies_to(rule.op, route.name); });
+  route.how.rules = rules_of(route.name, head_.declared.rules);
   route.calls_verbatim =
       !route.mapping.reshapes() && !route.construction && (operation.name != kNew || route.sent_op == kNew);
   route.replies_verbatim = !route.mapping.result && !route.construction && !route.how.has_placeholders();

@@ -7,6 +7,7 @@
 #include "bundles/equality.hpp"
 #include "bundles/matching.hpp"
 #include "bundles/number.hpp"
+#include "bundles/text.hpp"
 
 namespace understudy {
 namespace {
@@ -97,6 +98,28 @@ class Walk {
     return std::ranges::any_of(how_.rules, [&](const Rule& rule) { return rule.*effect && test(rule.path, path_); });
   }
 
+  bool is_noise() const {
+    return std::ranges::any_of(noise_, [&](const Path& noise) { return matches(noise, path_); });
+  }
+
+  // Whether two texts differ only in lines that are noise, or that a rule ignores.
+  bool lines_agree(const Value& a, const Value& b) {
+    if ((noise_.empty() && how_.rules.empty()) || !a.is(Kind::String) || !b.is(Kind::String)) return false;
+    const std::vector<std::string> x = split(a.string(), '\n'), y = split(b.string(), '\n');
+    bool agree = x.size() == y.size() && x.size() > 1;
+    for (size_t i = 0; agree && i < x.size(); ++i) {
+      if (x[i] == y[i]) continue;
+      path_.push_back(PathStep::index(i));
+      const auto names_line = [&](const Path& path) {
+        return !path.empty() && path.back().form == PathStep::Form::Index && matches(path, path_);
+      };
+      agree = std::ranges::any_of(noise_, names_line) ||
+              std::ranges::any_of(how_.rules, [&](const Rule& rule) { return rule.ignore && names_line(rule.path); });
+      path_.pop_back();
+    }
+    return agree;
+  }
+
   void differ(const Value* a, const Value* b, std::string note = "") {
     outcome_.mismatches.push_back({path_, copy_of(a), copy_of(b), std::move(note)});
   }
@@ -105,7 +128,7 @@ class Walk {
     path_.push_back(std::move(step));
     if (ruled(&Rule::ignore, covers)) {
       // The user has said that this does not count.
-    } else if (std::ranges::any_of(noise_, [&](const Path& noise) { return matches(noise, path_); })) {
+    } else if (is_noise() && ((a && b) || path_.size() == 1)) {
       outcome_.noise = outcome_.noise || (path_.size() == 1 && path_[0].name == "return");
     } else if (a && b) {
       ruled(&Rule::placeholder, matches) ? placeholder(*a, *b) : values(*a, *b);
@@ -126,7 +149,7 @@ class Walk {
     const Value& b = how_.same_language ? whole_b : across_languages(whole_b);
     if (a.is(Tag::Opaque)) {
       outcome_.opaque = true;
-    } else if (!containers(a, b) && !scalars_equal(a, b)) {
+    } else if (!containers(a, b) && !scalars_equal(a, b) && !lines_agree(a, b)) {
       differ(&whole_a, &whole_b);
     }
   }
@@ -266,6 +289,11 @@ class Walk {
 };
 
 }  // namespace
+
+std::vector<Rule> rules_of(std::string_view name, std::vector<Rule> rules) {
+  std::erase_if(rules, [&](const Rule& rule) { return !applies_to(rule.op, name); });
+  return rules;
+}
 
 bool Comparison::has_placeholders() const { return std::ranges::any_of(rules, &Rule::placeholder); }
 

@@ -30,6 +30,9 @@ struct Comparison {
   bool has_placeholders() const;
 };
 
+// Those that apply to an operation, such as "Words.split".
+std::vector<Rule> rules_of(std::string_view name, std::vector<Rule> rules);
+
 struct Mismatch {
   Path at;
   std::optional<Value> legacy, replacement;  // absent where that side has nothing

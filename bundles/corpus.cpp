@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "bundles/compare.hpp"
 #include "bundles/equality.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
@@ -30,9 +31,13 @@ std::string_view first_operation(std::string_view line) {
   return line.substr(0, line.find("\",\"", line.find(R"(,"op":")")));
 }
 
-bool same_behaviour(const Example& a, const Example& b) {
-  const auto key = [](const Step& step) { return equality_key(step.seen, true); };
-  return std::ranges::equal(a.steps, b.steps, {}, key, key);
+bool same_behaviour(const Example& a, const Example& b, const std::vector<Rule>& rules) {
+  Identities identities;
+  return std::ranges::equal(a.steps, b.steps, [&](const Step& x, const Step& y) {
+    if (equality_key(x.seen, true) == equality_key(y.seen, true)) return true;
+    const Comparison how{.rules = rules_of(x.call.name(), rules)};
+    return !how.rules.empty() && compare(x, y.seen, how, identities).mismatches.empty();
+  });
 }
 
 }  // namespace
@@ -73,7 +78,7 @@ void ExampleSet::sort() {
   entries_.erase(repeats.begin(), repeats.end());
 }
 
-void ExampleSet::resolve_conflicts(std::vector<Gap>& gaps) {
+void ExampleSet::resolve_conflicts(const std::vector<Rule>& rules, std::vector<Gap>& gaps) {
   struct Best {
     size_t index, noise;
     bool disputed;
@@ -94,7 +99,8 @@ void ExampleSet::resolve_conflicts(std::vector<Gap>& gaps) {
       const auto [found, is_new] = by_input.try_emplace(input, Best{i, noise, false});
       if (is_new) continue;
       Best& best = found->second;
-      const bool agree = same_behaviour(parse_example(entries_[best.index].line), parse_example(entries_[i].line));
+      const bool agree =
+          same_behaviour(parse_example(entries_[best.index].line), parse_example(entries_[i].line), rules);
       best.disputed = best.disputed || (noise + best.noise == 0 && !agree);
       remove(noise < best.noise ? std::exchange(best, {i, noise, best.disputed}).index : i);
     }

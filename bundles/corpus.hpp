@@ -25,7 +25,7 @@ class ExampleSet {
   void sort();
   // Of the examples with one input, keeps that with the least noise. Where two without noise disagree, neither can be
   // trusted, and a gap says so.
-  void resolve_conflicts(std::vector<Gap>& gaps);
+  void resolve_conflicts(const std::vector<Rule>& rules, std::vector<Gap>& gaps);
 
   size_t size() const { return entries_.size(); }
   std::string_view operator[](size_t index) const { return entries_[index].line; }

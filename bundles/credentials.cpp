@@ -1,12 +1,15 @@
 #include "bundles/credentials.hpp"
 
 #include <re2/re2.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <set>
 #include <string>
 #include <utility>
+
+#include "bundles/text.hpp"
 
 namespace understudy {
 namespace {
@@ -121,11 +124,50 @@ Text assigned_at(Text text, size_t at) {
   return is_credential(named, value) && !is_placeholder(value) ? value : Text();
 }
 
+// The secret in `<password>X</password>`, where `at` is the first `>`.
+Text enclosed_at(Text text, size_t at) {
+  size_t start = at;
+  while (start > 0 && is_in_name(text[start - 1])) --start;
+  const Naming named =
+      start > 0 && among(text[start - 1], "<:") ? naming(text.substr(start, at - start)) : Naming::Ordinary;
+  if (named == Naming::Ordinary) return {};
+  const Text rest = text.substr(at + 1);
+  const Text value = rest.substr(0, rest.find('<'));
+  return rest.substr(value.size()).starts_with("</") && is_credential(named, value) && !is_placeholder(value) ? value
+                                                                                                              : Text();
+}
+
+// The values of the credentials in this process's environment, which a program may pass on under any name.
+void add_inherited(Text text, std::vector<Embedded>& found) {
+  static const std::vector<std::string> inherited = [] {
+    std::vector<std::string> values;
+    for (char** entry = environ; *entry; ++entry) {
+      const Text setting = *entry, name = setting.substr(0, setting.find('='));
+      const Text value = setting.substr(std::min(name.size() + 1, setting.size()));
+      if (value.size() >= kShortestEmbedded && is_credential(doubted(naming(name)), value)) values.emplace_back(value);
+    }
+    return values;
+  }();
+  for (const std::string& value : inherited) {
+    for (size_t at = 0; (at = text.find(value, at)) != Text::npos; at += value.size())
+      found.push_back({text.substr(at, value.size()), false});
+  }
+}
+
+bool looks_random(Text text) {
+  return text.size() >= 16 && has(text, isdigit) && has(text, isalpha) && !has(text, isspace);
+}
+
+bool is_random_cookie(Text cookie) {
+  return starts_with_setting(trimmed(cookie)) && looks_random(cookie.substr(cookie.find('=') + 1));
+}
+
 Naming naming_by_ending(Text name) {
   static const std::set<std::string, std::less<>> credentials = {
-      "passwd",       "passphrase",  "secret",     "authorization", "credential", "apikey",   "secretkey",
-      "accesskey",    "privatekey",  "signingkey", "accesstoken",   "authtoken",  "apitoken", "refreshtoken",
-      "sessiontoken", "bearertoken", "cardnumber", "cvv",           "cvc"};
+      "passwd",       "passphrase",  "secret",     "authorization", "credential", "apikey",        "secretkey",
+      "accesskey",    "privatekey",  "signingkey", "accesstoken",   "authtoken",  "apitoken",      "refreshtoken",
+      "sessiontoken", "bearertoken", "cardnumber", "secretkeybase", "masterkey",  "encryptionkey", "cvv",
+      "cvc"};
   static const std::set<std::string, std::less<>> repetitions = {"confirmation", "confirm", "again", "repeat"};
   const bool plural = (name.back() | 0x20) == 's';
   std::string ending;
@@ -165,7 +207,8 @@ bool is_credential(Naming named, Text text) {
     case Naming::Credential: return true;
     case Naming::CredentialUnlessWord: return has(text, isalpha) && !is_plain_word(text) && !text.starts_with('/');
     case Naming::CredentialIfRandom:
-      return text.size() >= 16 && has(text, isdigit) && has(text, isalpha) && !has(text, isspace);
+      return looks_random(text) ||
+             (text.find("; ") != Text::npos && std::ranges::any_of(split(text, ';'), is_random_cookie));
     default: return false;
   }
 }
@@ -185,12 +228,13 @@ size_t scheme_length(Text text) {
 std::vector<Embedded> secrets_within(Text text) {
   std::vector<Embedded> found;
   add_tokens(text, found);
+  add_inherited(text, found);
   bool in_option = false;
   for (size_t at = 1; at + kShortestSecret < text.size(); ++at) {
     const char c = text[at];
     in_option = in_option || (c == '-' && text[at - 1] == '-');
-    if (c != '=' && c != ':' && !(c == ' ' && std::exchange(in_option, false))) continue;
-    const Text value = assigned_at(text, at);
+    if (c != '=' && c != ':' && c != '>' && !(c == ' ' && std::exchange(in_option, false))) continue;
+    const Text value = c == '>' ? enclosed_at(text, at) : assigned_at(text, at);
     if (value.empty()) continue;
     found.push_back({value, true});
     at = value.data() + value.size() - text.data();

@@ -11,6 +11,8 @@ enum class Naming { Ordinary, Credential, CredentialUnlessWord, CredentialIfRand
 
 // Anything shorter is no credential, and is too likely to occur elsewhere by chance.
 constexpr size_t kShortestSecret = 4;
+// And anything shorter than this is not sought within other text.
+constexpr size_t kShortestEmbedded = 8;
 
 // By its last words: `db_password` and `apiKey` name credentials, and `tokenizer` and `password_hint` do not.
 Naming naming(std::string_view name);
@@ -25,7 +27,7 @@ size_t scheme_length(std::string_view text);
 
 struct Embedded {
   std::string_view text;
-  bool named;  // it follows a credential's name; otherwise it has the shape of a well-known token
+  bool named;  // it follows a credential's name; otherwise it is known by its shape or its value
 };
 
 // In order, and without overlaps.

@@ -13,13 +13,23 @@
 namespace understudy {
 namespace {
 
-constexpr size_t kShortestEmbedded = 8;
 constexpr size_t kNetworkDigits = 4;
+constexpr std::string_view kHashed = "<secret ";
 
 std::string digest(std::string_view secret) {
   Sha256 sum;
   sum.add(secret);
   return sum.finish();
+}
+
+std::string hashed(std::string_view secret) { return std::string(kHashed) + digest(secret).substr(0, 16) + ">"; }
+
+void for_each_input(Example& example, const std::function<void(Value&)>& visit) {
+  for (auto& [call, seen, noise] : example.steps) {
+    for (Value& argument : call.args) visit(argument);
+    for (Member& member : call.kwargs) visit(member.value);
+    for (Value& answer : call.answers) visit(answer);
+  }
 }
 
 // The Luhn sum of what is written as a card number, or -1.
@@ -136,7 +146,9 @@ class Redactor {
       Record members;
       for (const auto& [key, member] : value.record()) {
         const std::string name = without_embedded(key);
-        members.push_back({name, below(PathStep::key(name), member, naming(key))});
+        const bool inherits = named == Naming::Credential && naming(key) == Naming::Ordinary;
+        members.push_back(
+            {name, below(PathStep::key(name), member, inherits ? Naming::CredentialUnlessWord : naming(key))});
       }
       return members;
     }
@@ -217,7 +229,7 @@ class Redactor {
     if (listener_) listener_(*call_, path_, secret);
     // A stored hash must go on matching its password.
     if (inputs_) replaced_[digest(secret)] = digest(lookalike(secret));
-    return replaced_[secret] = inputs_ ? lookalike(secret) : "<secret " + digest(secret).substr(0, 16) + ">";
+    return replaced_[secret] = inputs_ ? lookalike(secret) : hashed(secret);
   }
 
   const Head& head_;
@@ -246,12 +258,39 @@ bool redact_inputs(Example& example, const Head& head, const SecretListener& lis
       redactor.redact(call.answers[i], call, {PathStep::key("answers"), PathStep::index(i)});
   }
   if (!redactor.found()) return false;
-  for (auto& [call, seen, noise] : example.steps) {
-    for (Value& argument : call.args) redactor.spread(argument);
-    for (Member& member : call.kwargs) redactor.spread(member.value);
-    for (Value& answer : call.answers) redactor.spread(answer);
-  }
+  for_each_input(example, [&](Value& value) { redactor.spread(value); });
   return true;
+}
+
+bool redact_known(Example& example, const Secrets& known) {
+  bool found = false;
+  const auto replace = [&](Value& value) {
+    value = rewritten(value, [&](Value part) -> Value {
+      if (!part.is(Kind::String) || is_plain_word(part.string()) || !known.contains(part.string())) return part;
+      found = true;
+      return lookalike(part.string());
+    });
+  };
+  for_each_input(example, replace);
+  return found;
+}
+
+bool redact_like(Observation& seen, const Observation& legacy) {
+  Secrets stand_ins;
+  for (const Member& member : legacy) {
+    for_each_value(member.value, [&](const Value& part) {
+      if (part.is(Kind::String) && part.string().starts_with(kHashed)) stand_ins.insert(part.string());
+    });
+  }
+  bool found = false;
+  for (size_t i = 0; i < seen.size() && !stand_ins.empty(); ++i) {
+    seen[i].value = rewritten(seen[i].value, [&](Value part) -> Value {
+      if (!part.is(Kind::String) || !stand_ins.contains(hashed(part.string()))) return part;
+      found = true;
+      return hashed(part.string());
+    });
+  }
+  return found;
 }
 
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 
 #include "bundles/example.hpp"
@@ -17,8 +18,14 @@ using SecretListener = std::function<void(const Call&, const Path&, const std::s
 // Returns whether there was any; the example's observations are then out of date.
 bool redact_inputs(Example& example, const Head& head, const SecretListener& listener);
 
+// The same for inputs that are, whole, one of the secrets found in other examples. Plain words are left alone.
+using Secrets = std::set<std::string, std::less<>>;
+bool redact_known(Example& example, const Secrets& known);
+
 // An output's stand-in is a hash. Every observation of `call`, on either side, goes through this just once, so two are
 // equal afterwards if they were before. Returns whether there was any.
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener);
+// Then hides the legacy's secrets wherever else the replacement put them.
+bool redact_like(Observation& seen, const Observation& legacy);
 
 }  // namespace understudy

@@ -114,7 +114,7 @@ Driven exercise(const Host& host, const std::vector<std::string>& driver, Head& 
   for (size_t i = 0; i < examples.size(); ++i) seen.push_back(parse_example(examples[i]));
   count_calls(seen, head);
   head.gaps = gaps.sorted();
-  examples.resolve_conflicts(head.gaps);
+  examples.resolve_conflicts({}, head.gaps);
   for (Subject& subject : head.subjects) {
     const auto shows_state = [&](const Gap& gap) { return gap.kind == "conflict" && applies_to(subject.name, gap.op); };
     subject.stateful = !subject.find(kNew) && std::ranges::any_of(head.gaps, shows_state);

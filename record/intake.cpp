@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "bundles/json.hpp"
-#include "bundles/secrets.hpp"
 #include "bundles/text.hpp"
 #include "search/probes.hpp"
 
@@ -79,6 +78,7 @@ void Intake::note_secret(const Call& call, const Path& path, const std::string& 
              "if it is none, add to `redact:` { path: " + to_json(at) + ", keep: true }"});
   const std::lock_guard lock(noting_);
   secrets_.insert(secret);
+  if (path[0].name == "args" || path[0].name == "kwargs" || path[0].name == "answers") passed_.insert(secret);
 }
 
 void Intake::take(Example example, size_t thread) {
@@ -145,6 +145,23 @@ void Intake::store(Example& example, size_t thread) {
   if (lines.size() < (size_t{1} << 20) - 4096) return;
   examples_.add_lines(std::exchange(lines, {}));
   lines.reserve(size_t{1} << 20);
+}
+
+std::vector<Example> Intake::recall() {
+  std::vector<Example> recalled;
+  const auto holds_one = [&](std::string_view line) {
+    return std::ranges::any_of(split(line, '"'), [&](const std::string& piece) { return passed_.contains(piece); });
+  };
+  for (size_t i = 0; i < examples_.size() && !passed_.empty(); ++i) {
+    if (!holds_one(examples_[i])) continue;
+    Example example = parse_example(examples_[i]);
+    if (!redact_known(example, passed_)) continue;
+    gaps_.add({"secret", example.steps.back().call.name(), "",
+               "another call's secret was replaced by its stand-in here too"});
+    examples_.remove(i);
+    recalled.push_back(std::move(example));
+  }
+  return recalled;
 }
 
 std::vector<Example> Intake::flush() {

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <mutex>
-#include <set>
 #include <string>
 #include <vector>
 
 #include "adapters/translator.hpp"
 #include "bundles/corpus.hpp"
+#include "bundles/secrets.hpp"
 
 namespace understudy {
 
@@ -39,8 +39,11 @@ class Intake {
   // Moves all that was taken into the set, and returns what was set aside.
   std::vector<Example> flush();
 
+  // Takes out of the set, and returns with stand-ins, the examples that were passed another's secret under no name.
+  std::vector<Example> recall();
+
   // Those that were replaced.
-  const std::set<std::string>& secrets() const { return secrets_; }
+  const Secrets& secrets() const { return secrets_; }
 
  private:
   void note_secret(const Call& call, const Path& path, const std::string& secret);
@@ -55,7 +58,7 @@ class Intake {
   };
   std::vector<Tray> trays_;
   std::mutex noting_;
-  std::set<std::string> secrets_;
+  Secrets secrets_, passed_;  // all, and those of the inputs
 };
 
 }  // namespace understudy

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <chrono>
 #include <set>
+#include <thread>
 
-#include "bundles/equality.hpp"
 #include "bundles/json.hpp"
-#include "bundles/number.hpp"
+#include "bundles/noise.hpp"
 #include "search/replay.hpp"
 
 namespace understudy {
@@ -16,40 +16,14 @@ namespace {
 
 // An operation that showed noise is replayed this many times in all, since noise can repeat by chance.
 constexpr int kRounds = 4;
+// The most by which the coarse clock that `time` reads lags.
+constexpr std::chrono::milliseconds kClockTick(10);
 
-struct Noise {
-  Path path;
-  std::string rule;  // that would accept it
-};
-
-const Value* part_at(const Observation& seen, const Path& path, size_t depth) {
-  const Value* part = find(seen, path[0].name);
-  for (size_t i = 1; part && i < depth; ++i) {
-    const Value& inner = part->is(Tag::Object) ? part->payload()["fields"] : unwrapped(*part);
-    const bool item =
-        inner.is(Kind::List) && path[i].form == PathStep::Form::Index && std::stoul(path[i].name) < inner.list().size();
-    part = item ? &inner.list()[std::stoul(path[i].name)] : inner.find(path[i].name);
-  }
-  return part;
-}
-
-Noise noise_of(const Mismatch& mismatch, const Observation& first, const Observation& second) {
-  const auto& [at, a, b, note] = mismatch;
-  for (size_t depth = 1; depth < at.size(); ++depth) {
-    const Value* x = part_at(first, at, depth);
-    const Value* y = part_at(second, at, depth);
-    if (!x || !y || !items_of(*x) || !items_of(*y)) continue;
-    const Path list(at.begin(), at.begin() + depth);
-    if (items_of(*x)->size() != items_of(*y)->size()) return {list, "ignore: true"};
-    if (equality_key({Tag::Set, *items_of(*x)}, true) == equality_key({Tag::Set, *items_of(*y)}, true))
-      return {list, "unordered: true"};
-  }
-  if (!a || !b) return {Path(at.begin(), at.end() - (at.size() > 1 ? 1 : 0)), "ignore: true"};
-  const bool floats = a->is(Kind::Float) && b->is(Kind::Float);
-  if (floats && within(*a, *b, 1e-9)) return {at, "tolerance: 1.0e-9"};
-  const bool id =
-      at[0].name != "error" && !at[0].name.starts_with("std") && (is_integer(*a) || unwrapped(*a).is(Kind::String));
-  return {at, id ? "placeholder: true" : "ignore: true"};
+// Whether an example holds a time of day, or the seconds since 1970 of about now.
+bool may_hold_time(std::string_view line) {
+  static const std::string epoch = std::to_string(std::time(nullptr)).substr(0, 6);
+  const auto fits = [](char c, char wanted) { return wanted == '0' ? c >= '0' && c <= '9' : c == wanted; };
+  return line.find(epoch) != line.npos || !std::ranges::search(line, std::string_view("0:00:00"), fits).empty();
 }
 
 class Recheck {
@@ -58,6 +32,7 @@ class Recheck {
       : examples_(examples), legacy_(legacy), head_(head), jobs_(jobs), gaps_(gaps), inputs_(inputs) {}
 
   void run() {
+    if (!legacy_.has_shim()) let_clock_move();
     for (round_ = 0; round_ < kRounds && (round_ == 0 || !noisy_.empty()); ++round_) {
       std::vector<size_t> chosen;
       for (size_t i = 0; i < examples_.size(); ++i) {
@@ -69,6 +44,17 @@ class Recheck {
   }
 
  private:
+  // No shim answers this program's clock, and a time in whole seconds shows as noise only in a later second.
+  void let_clock_move() {
+    for (size_t i = 0; i < examples_.size(); ++i) {
+      text_.scan(examples_[i]);
+      if (std::ranges::none_of(text_.steps, may_hold_time, &StepText::output)) continue;
+      std::this_thread::sleep_until(std::chrono::ceil<std::chrono::seconds>(std::chrono::system_clock::now()) +
+                                    kClockTick);
+      return;
+    }
+  }
+
   bool is_noisy(std::string_view line) {
     text_.scan(line);
     const auto noisy = [&](const StepText& step) {
@@ -124,13 +110,17 @@ class Recheck {
         noisy_.try_emplace(key);
         break;
       }
+      const size_t known = step.noise.size();
       for (const Mismatch& mismatch : trial.outcomes[i].mismatches) {
-        if (!step.noise.empty() && covers(parse_path(step.noise.back()), mismatch.at)) continue;
-        const auto [path, rule] = noise_of(mismatch, step.seen, trial.run.seen[i]);
-        step.noise.push_back(path_text(path));
-        rules_.emplace(step.call.name() + path_text(any_index(path)), rule);
-        // It matched before, so it is random, and may have matched by chance in any other example too.
-        if (std::set<std::string>& everywhere = noisy_[key]; round_ > 0) everywhere.insert(step.noise.back());
+        if (step.noise.size() > known && covers(parse_path(step.noise.back()), mismatch.at)) continue;
+        for (const Noise& noise : noise_of(mismatch, step.seen, trial.run.seen[i])) {
+          const std::string path = path_text(noise.path);
+          if (std::ranges::count(step.noise, path) > 0) continue;
+          step.noise.push_back(path);
+          found_.try_emplace(step.call.name() + path, noise);
+          // It matched before, so it is random, and may have matched by chance in any other example too.
+          if (std::set<std::string>& everywhere = noisy_[key]; round_ > 0) everywhere.insert(path);
+        }
       }
     }
     return changed;
@@ -158,11 +148,14 @@ class Recheck {
         paths.insert(noise.begin(), noise.end());
         noise.assign(paths.begin(), paths.end());
         std::set<std::string> listed;
-        for (const std::string& path : noise) listed.insert(path_text(any_index(parse_path(path))));
-        for (const std::string& path : listed) {
-          gaps_.add({"noise", call.name(), path, "the legacy itself does not reproduce this, so it is not compared",
-                     fmt::format("add to `compare:` {{ op: {}, path: {}, {} }}", to_json(call.name()), to_json(path),
-                                 rules_.try_emplace(call.name() + path, "ignore: true").first->second)});
+        for (const std::string& path : noise) {
+          const auto known = found_.find(call.name() + path);
+          if (known == found_.end()) continue;
+          const std::string general = path_text(known->second.general);
+          if (!listed.insert(general).second) continue;
+          gaps_.add({"noise", call.name(), general, "the legacy itself does not reproduce this, so it is not compared",
+                     fmt::format("add to `compare:` {{ op: {}, path: {}, {} }}", to_json(call.name()), to_json(general),
+                                 rules_.try_emplace(call.name() + general, known->second.rule).first->second)});
         }
       }
       replace(index, example);
@@ -180,6 +173,7 @@ class Recheck {
   ExampleText text_;
   // The operations that showed noise, by their quoted names, with the paths that are noise in all their examples.
   std::map<std::string, std::set<std::string>> noisy_;
+  std::map<std::string, Noise> found_;        // by operation and path
   std::map<std::string, std::string> rules_;  // by operation and general path
 };
 

@@ -97,20 +97,13 @@ class Recording {
   }
 
   void finish() {
-    if (std::vector<Example> altered = intake_.flush(); !altered.empty()) {
-      const Sessions sessions = legacy_.open(options_.run.jobs, altered.size());
-      const auto take = [&](Example& example, Run& run, size_t thread) {
-        intake_.take(std::move(example), std::move(run), thread, true);
-      };
-      run_examples({feed_of(std::move(altered)), take}, sessions,
-                   Translator(head, legacy_.launch().program, sessions[0]->greeting));
-      intake_.flush();
-    }
+    run_again(intake_.flush());
+    run_again(intake_.recall());
     examples.sort();
     hide_in_test_names(examples, intake_.secrets());
     recheck(examples, legacy_, head, options_.run.jobs, gaps_, Inputs::Real);
     std::vector<Gap> conflicts;
-    examples.resolve_conflicts(conflicts);
+    examples.resolve_conflicts(head.declared.rules, conflicts);
     if (examples.size() > 0) widen();
     head.gaps = gaps_.sorted();
     head.gaps.insert(head.gaps.end(), conflicts.begin(), conflicts.end());
@@ -121,6 +114,17 @@ class Recording {
   std::string exploring;  // what came of it, as a sentence
 
  private:
+  void run_again(std::vector<Example> altered) {
+    if (altered.empty()) return;
+    const Sessions sessions = legacy_.open(options_.run.jobs, altered.size());
+    const auto take = [&](Example& example, Run& run, size_t thread) {
+      intake_.take(std::move(example), std::move(run), thread, true);
+    };
+    run_examples({feed_of(std::move(altered)), take}, sessions,
+                 Translator(head, legacy_.launch().program, sessions[0]->greeting));
+    intake_.flush();
+  }
+
   void widen() {
     Grounds collected;
     for (size_t i = 0; i < examples.size(); ++i) collected.add(examples[i]);

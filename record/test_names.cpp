@@ -31,7 +31,7 @@ std::string as_pytest_spells(const std::string& secret) {
 
 class Hider {
  public:
-  explicit Hider(const std::set<std::string>& secrets) {
+  explicit Hider(const Secrets& secrets) {
     for (const std::string& secret : secrets) {
       if (secret.size() < kShortestSecret) continue;
       for (const std::string& spelt : {secret, as_pytest_spells(secret)}) {
@@ -69,7 +69,7 @@ class Hider {
 
 }  // namespace
 
-void hide_in_test_names(ExampleSet& examples, const std::set<std::string>& secrets) {
+void hide_in_test_names(ExampleSet& examples, const Secrets& secrets) {
   if (secrets.empty()) return;
   const Hider hider(secrets);
   std::map<std::string_view, std::string> names;  // both as JSON

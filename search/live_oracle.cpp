@@ -4,6 +4,7 @@
 
 #include "adapters/legacy.hpp"
 #include "bundles/error.hpp"
+#include "bundles/noise.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/secrets.hpp"
 #include "search/invent/inventor.hpp"
@@ -204,11 +205,10 @@ class LiveOracle final : public Oracle {
         if (!own.differs()) continue;
         for (size_t step = 0; step < own.outcomes.size(); ++step) {
           for (const Mismatch& mismatch : own.outcomes[step].mismatches) {
-            const bool ending = mismatch.at.size() == 1;
-            for (const std::string& path : ending&& mismatch.at[0].name == "error"
-                                               ? std::vector<std::string>{"return", "error"}
-                                               : std::vector{path_text(any_index(mismatch.at))})
-              again[i].steps[step].noise.push_back(path);
+            std::vector<std::string>& noise = again[i].steps[step].noise;
+            if (mismatch.at.size() == 1 && mismatch.at[0].name == "error") noise.emplace_back("return");
+            for (const Noise& each : noise_of(mismatch, own.example.steps[step].seen, own.run.seen[step]))
+              noise.push_back(path_text(each.general));
           }
         }
         Trial& trial = judged[differing[i]]->trial;

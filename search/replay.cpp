@@ -209,7 +209,10 @@ void judge(Trial& trial, const Translator& translator, Identities& identities) {
     Observation& seen = trial.run.seen[i];
     const Comparison& how = translator.route(step.call).how;
     translator.reshape_expected(step);
-    const auto redacted = [&] { return redact_outputs(seen, step.call, translator.head(), {}); };
+    const auto redacted = [&] {
+      const bool named = redact_outputs(seen, step.call, translator.head(), {});
+      return redact_like(seen, step.seen) || named;
+    };
     // Looking for secrets costs more than comparing, and what matches as it is holds none. But comparing binds ids.
     const bool binds = how.has_placeholders();
     if (binds) redacted();

@@ -56,10 +56,10 @@ void add_bundle(const BundleReader& bundle, std::vector<Assumption>& all) {
   }
   for (const Gap& gap : head.gaps) {
     const std::string place(trimmed(gap.op + (gap.at.empty() ? "" : " at " + gap.at)));
-    all.push_back(
-        {fmt::format("Nothing that matters lies in this gap{}: {}.", place.empty() ? "" : " of " + place, gap.detail),
-         "a gap (" + gap.kind + ")",
-         gap.kind == "no_examples" ? "`verify`, which is inconclusive while it is open" : "", id_of(gap)});
+    all.push_back({fmt::format("Nothing that matters lies in this gap{}: {}.",
+                               place.empty() ? "" : (gap.op.empty() ? " " : " of ") + place, gap.detail),
+                   "a gap (" + gap.kind + ")",
+                   gap.kind == "no_examples" ? "`verify`, which is inconclusive while it is open" : "", id_of(gap)});
   }
 }
 

@@ -19,7 +19,8 @@ std::vector<uint64_t> keys_of(const Example& example) {
   std::vector<uint64_t> keys;
   for (const Step& step : example.steps) {
     std::string text;
-    write_identity(text, step.call, write_json);
+    // Explored calls may differ in nothing but what they read.
+    (example.from == kExplored && !example.trace ? write_call : write_identity)(text, step.call, write_json);
     keys.push_back(hash_of(text, keys.empty() ? 0 : keys.back()));
   }
   return keys;
@@ -117,9 +118,7 @@ class Diff {
     Tally& tally = found->second;
     if (!is_new) return tally;
     tally.check = {name, "f0", "diff"};
-    tally.how = {old_.language == new_.language, old_.observes};
-    std::ranges::copy_if(old_.declared.rules, std::back_inserter(tally.how.rules),
-                         [&](const Rule& rule) { return applies_to(rule.op, name); });
+    tally.how = {old_.language == new_.language, old_.observes, rules_of(name, old_.declared.rules)};
     return tally;
   }
 

@@ -62,7 +62,7 @@ std::string synthesize(const Project& project, const StaticOptions& options) {
   const bool revised =
       !census.describe(head.subjects) || (census.saw_noise && !new_rules.empty()) || contracts() != recorded_contracts;
   if (revised) revise_examples(examples, head, new_rules);
-  examples.resolve_conflicts(head.gaps);
+  examples.resolve_conflicts(head.declared.rules, head.gaps);
   const std::string read = add_static_evidence(head, examples, project, options);
   if (revised || examples.size() != loaded || !options.tests.empty())
     take_census(examples, head, project).describe(head.subjects);

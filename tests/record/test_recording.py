@@ -56,6 +56,24 @@ def test_noise_is_listed_by_path_and_the_rest_still_counts(project):
     assert differences(verify(project, '"name": name', '"name": 1'))[0]["at"] == "return.name"
 
 
+def test_noise_must_be_there_and_takes_only_its_own_line(project):
+    job = '#!/bin/sh\necho "at $(date +%T)" >report\necho "total $1" >>report\necho $$ >pid\n'
+    project.write("job.sh", job).chmod(0o755)
+    project.boundary("legacy: {program: [./job.sh]}\nsubjects: {Job: }")
+    project.adapter("replacement: {program: [./job.sh]}")
+    project.freeze(inputs=[{"op": "run", "args": [{"argv": ["7"]}]}])
+    assert [gap["at"] for gap in gaps(project, "noise")] == ["return.files.pid", "return.files.report[0]"]
+    for old, new, status in [("at ", "on ", 0), ("total $1", "total 8", 1), ("echo $$ >pid", "", 1)]:
+        project.write("job.sh", job.replace(old, new))
+        project.verify(status=status)
+
+
+def test_calls_that_differ_only_as_a_rule_allows_are_no_conflict(project):
+    rule = "subjects: {Lib: }\ncompare: [{path: 'return.ids[*]', placeholder: true}]"
+    project.freeze_python(TICKETS, "pair('x'); pair('x')", rule)
+    assert (len(project.examples()), gaps(project, "conflict")) == (1, [])
+
+
 def test_a_placeholder_rule_keeps_identity(project):
     project.freeze_python(TICKETS, "pair('x'); pair('y')")
     rule = "\ncompare: [{path: 'return.ids[*]', placeholder: true}]"

@@ -27,7 +27,8 @@ SECRETS = [
     {"PGPASSWORD": "S3cret04", "password2": "S3cret05", "api_keys": ["S3cret06"]},
     "Server=x;Password=a S3cret07;User Id=ann", "Uid=ann;Pwd=a&S3cret08;", "https://x.test/a?api_key=S3cret09&page=2",
     ["Authorization", "Basic S3cret10"], "Host: x\r\nAuthorization: Basic S3cret11\r\n", '{"password": "a\\"S3cret12"}',
-    "[db]\npassword = S3cret13\n", "mysql --password S3cret14 shop",
+    "[db]\npassword = S3cret13\n", "mysql --password S3cret14 shop", "<a><x:password>S3cret15</x:password></a>",
+    {"password": {"old": "S3cret16"}, "secret_key_base": "S3cret17", "Cookie": "sid=S3cret18abcdefghi; theme=dark"},
 ]
 ORDINARY = [
     ["password", "email"], ["password", "NAME"], {"token": "x1y2", "tokens": ["identifier_number_1"]},
@@ -93,3 +94,21 @@ def test_a_result_that_depends_on_the_secret_is_kept(project):
     project.write("new.py", project.read("legacy.py").replace("sha256", "sha1"))
     report = project.verify("--require", "new.py", "--runners", "replay", status=1)
     assert [check["name"] for check in report["checks"] if check["differences"]] == ["Lib.digest", "Lib.matches"]
+
+
+def test_a_known_secret_is_hidden_where_it_has_no_name(project):
+    legacy = """
+        import os
+        def login(password):
+            return len(password)
+        def echo(text):
+            return text
+        def settings():
+            return ["at " + os.environ["DB_PASSWORD"], {"api_key": "S3cret03"}]
+    """
+    project.environment["DB_PASSWORD"] = "S3cret02"
+    project.freeze_python(legacy, "login('S3cret01'); echo('S3cret01'); settings()")
+    project.verify("--require", "legacy.py")
+    project.write("moved.py", legacy.replace("api_key", "k"))
+    project.verify("--require", "moved.py", status=1)
+    assert "S3cret" not in stored(project)
