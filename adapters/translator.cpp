@@ -35,6 +35,36 @@ bool constructs(const Example& example, size_t index, const Route& route) {
   return std::none_of(example.steps.begin(), example.steps.begin() + index, same_subject);
 }
 
+bool has_state(const Head& head) {
+  return std::ranges::any_of(head.subjects, [](const Subject& subject) { return subject.state.has_value(); });
+}
+
+// Asks for the state of the objects that the call is given or hands out.
+void add_probes(std::string& request, const Call& call) {
+  List numbers = call.binds;
+  const auto note = [&](const Value& part) {
+    if (part.is(Tag::Ref) && std::ranges::count(numbers, part.payload()["id"]) == 0)
+      numbers.push_back(part.payload()["id"]);
+  };
+  for (const Value& argument : call.args) for_each_value(argument, note);
+  for (const Member& member : call.kwargs) for_each_value(member.value, note);
+  if (!numbers.empty()) write_json(request.append(R"(,"probe":)"), numbers);
+}
+
+// `selves` answers add_probes. The call's own object is among them if a factory made it.
+void project_others(Observation& seen, const Call& call, const List& selves, const std::vector<Route>& routes) {
+  List others;
+  for (const Value& probed : selves) {
+    const auto route = std::ranges::find(routes, probed["subject"], [](const Route& any) { return any.subject->name; });
+    if (route == routes.end() || !route->state) continue;
+    const bool own = call.on && probed["id"] == *call.on;
+    Record other{{"object", Value(Tag::Ref, Record{{"id", probed["id"]}, {"subject", probed["subject"]}})}};
+    project_state(own ? seen : other, *route->state, probed["self"]);
+    if (!own) others.emplace_back(std::move(other));
+  }
+  if (!others.empty()) seen.push_back({"others", std::move(others)});
+}
+
 Record without_empty(Record members) {
   std::erase_if(members, [](const Member& member) { return member.key == "kwargs" && member.value == Record(); });
   return members;
@@ -197,6 +227,7 @@ void Translator::send(Batch& batch, const Call& call, const Route& route, bool c
   const auto write = [&](const Call& sent) {
     write_call(batch.text(), sent, shim_ ? write_json : write_bare_json);
     if (cover) batch.text() += R"(,"cover":true)";
+    if (shim_ && has_state(head_)) add_probes(batch.text(), sent);
     batch.end_request();
   };
   const bool as_it_is = route.calls_verbatim && audience_ == Audience::SameLanguage && sent_classes_.empty() &&
@@ -256,6 +287,7 @@ bool Translator::add_verbatim(Batch& batch, const ExampleText& example, const st
   for (size_t i = 0; i < routes.size(); ++i) {
     const StepText& step = example.steps[i];
     if (!routes[i]->calls_verbatim || !step.positional || (!tags_stay && has_tag(step.input))) return false;
+    if (example.trace && (!step.binds.empty() || has_tag(step.input)) && has_state(head_)) return false;
     fresh = fresh || routes[i]->subject->stateful;
   }
   batch.begin_unit(routes.back()->index, fresh);
@@ -303,6 +335,8 @@ Observation Translator::observation(std::string_view reply, const Call& call, Re
     }
   }
   if (const Value* self = find(extras, "self"); self && taken.state) project_state(seen, *taken.state, *self);
+  if (const Value* selves = find(extras, "selves"); selves && selves->is(Kind::List))
+    project_others(seen, call, selves->list(), routes_);
   return seen;
 }
 

@@ -55,6 +55,7 @@ class Walk {
     member("return", nullptr);
     member("calls", &no_calls);
     if (find(legacy, "state")) member("state", nullptr);
+    others(find(legacy, "others"), find(replacement, "others"));
     for (const char* stream : {"stdout", "stderr"}) {
       if (how_.observes || find(legacy, stream)) member(stream, &no_text);
     }
@@ -69,6 +70,19 @@ class Walk {
     const auto names_it = [&](const std::string& type) { return b["type"] == type; };
     if (mapped == how_.errors.end() || std::ranges::none_of(mapped->second, names_it))
       at(PathStep::key("error"), &a, &b);
+  }
+
+  // A server reports none, nor does a replacement that was not given the object or did not hand it out.
+  void others(const Value* a, const Value* b) {
+    if (!a || !b || !a->is(Kind::List) || !b->is(Kind::List)) return;
+    for (const Value& one : a->list()) {
+      const auto same = std::ranges::find(b->list(), one["object"], [](const Value& any) { return any["object"]; });
+      if (same == b->list().end() || !one["object"].is(Tag::Ref)) continue;
+      const size_t before = outcome_.mismatches.size();
+      at(PathStep::key("state"), one.find("state"), same->find("state"));
+      for (size_t i = before; i < outcome_.mismatches.size(); ++i)
+        outcome_.mismatches[i].note = "of an object that the call was given or handed out";
+    }
   }
 
   // A side that did not change an argument still has it as it was passed.

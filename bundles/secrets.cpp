@@ -295,7 +295,24 @@ bool redact_like(Observation& seen, const Observation& legacy) {
 
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener) {
   Redactor redactor(head, listener, false);
-  for (auto& [key, value] : seen) redactor.redact(value, call, {PathStep::key(key)});
+  for (auto& [key, value] : seen) {
+    if (key != "others" || !value.is(Kind::List)) {
+      redactor.redact(value, call, {PathStep::key(key)});
+      continue;
+    }
+    for (Value& other : value.list()) {
+      if (!other["object"].is(Tag::Ref) || !other.find("state")) continue;
+      Value& state = *find(other.record(), "state");
+      redactor.redact(state, call, {PathStep::key("state")});
+      // What hides a subject's state hides it in the calls of other subjects too.
+      const Value& subject = other["object"].payload()["subject"];
+      const bool foreign = subject.is(Kind::String) && subject != call.subject;
+      if (!foreign || head.declared.redactions.empty()) continue;
+      Call own = call;
+      std::tie(own.subject, own.op) = std::pair(subject.string(), std::string(kNew));
+      redactor.redact(state, own, {PathStep::key("state")});
+    }
+  }
   for (auto& [key, value] : seen) redactor.spread(value);
   return redactor.found();
 }

@@ -62,6 +62,7 @@ bool is_linked(const Step& step, const Head& head) {
 List handed_out(const Call& call, const Observation& seen) {
   List objects;
   for (size_t i = 0; i < seen.size() && !call.binds.empty(); ++i) {
+    if (seen[i].key == "others") continue;
     for_each_value(seen[i].value, [&](const Value& part) {
       if (part.is(Tag::Ref) && std::ranges::count(call.binds, part.payload()["id"]) > 0)
         objects.push_back(part.payload());

@@ -49,6 +49,34 @@ bool coarsen_clock(Example& example) {
   return changed;
 }
 
+// Only a served call gives the state of the objects that it takes or returns, and only if they have numbers. Returns
+// whether the example must run again for that.
+bool prepare_probes(Example& example, const Head& head) {
+  if (std::ranges::none_of(head.subjects, [](const Subject& subject) { return subject.state.has_value(); }))
+    return false;
+  int64_t last = 0;
+  for (const Step& step : example.steps) {
+    last = std::max(last, step.call.on.value_or(0));
+    for (const Value& number : step.call.binds) last = std::max(last, number.integer());
+  }
+  bool again = false;
+  for (Step& step : example.steps) {
+    const auto note = [&](const Value& part) {
+      if (!part.is(Tag::Ref) || part.payload()["id"] == step.call.on.value_or(-1)) return;
+      const Value& object = part.payload();
+      const Subject* subject =
+          find_subject(head.subjects, object["subject"].is(Kind::String) ? object["subject"].string() : "");
+      if (object["id"] == 0) step.call.binds.emplace_back(++last);
+      again = again || object["id"] == 0 || (subject && subject->state && !find(step.seen, "others"));
+    };
+    if (const Value* result = find(step.seen, "return")) for_each_value(*result, note);
+    for (const Value& argument : step.call.args) for_each_value(argument, note);
+    for (const Member& member : step.call.kwargs) for_each_value(member.value, note);
+  }
+  example.trace = example.trace || again;
+  return again;
+}
+
 }  // namespace
 
 void GapList::add(Gap gap) {
@@ -91,7 +119,8 @@ void Intake::take(Example example, size_t thread) {
     example.steps.erase(unusable, example.steps.end());
   }
   const bool redacted = redact_inputs(example, head_, [&](const auto&... found) { note_secret(found...); });
-  if (coarsen_clock(example) || redacted) {
+  const bool probed = prepare_probes(example, head_);
+  if (coarsen_clock(example) || redacted || probed) {
     trays_[thread].altered.push_back(std::move(example));
   } else {
     store(example, thread);

@@ -14,7 +14,7 @@ void note_results(const Example& example, std::map<std::string, bool>& observed)
       const auto uses_it = [&](const Step& later) { return uses_object(later.call, object["id"].integer()); };
       const bool has_fields = object["fields"].is(Kind::Record) && !object["fields"].record().empty();
       bool& ever = observed[step->call.name()];
-      ever = ever || has_fields || std::any_of(step + 1, example.steps.end(), uses_it);
+      ever = ever || has_fields || find(step->seen, "others") || std::any_of(step + 1, example.steps.end(), uses_it);
     }
   }
 }

@@ -154,7 +154,8 @@ class TestBody {
     }
     if (differs_in("changed")) expect_arguments(last, seen["changed"]);
     if (!differs_in("state")) return;
-    if (!how_.state || !last.on) fail("it differs in the state of a module");
+    if (!how_.state || !last.on || seen.find("others"))
+      fail("it differs in the state of a module or of another object");
     assign("subject", last.op == kNew ? "result" : fmt::format("object{}", *last.on));
     expect_same("state", dialect_.expression(*how_.state), seen["state"]);
   }

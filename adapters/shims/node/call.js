@@ -160,10 +160,14 @@ class Call {
   }
 
   probe() {
-    if (this.state.length === 0 || this.self === undefined) return '';
-    const members = this.state.map((name) => {
+    return this.state.length === 0 || this.self === undefined ? '' : this.stateOf(this.self, this.state);
+  }
+
+  /** @param {any} object @param {string[]} names */
+  stateOf(object, names) {
+    const members = names.map((name) => {
       try {
-        const value = this.aside(() => typeof this.self[name] === 'function' ? this.self[name]() : this.self[name]);
+        const value = this.aside(() => typeof object[name] === 'function' ? object[name]() : object[name]);
         return `${stringify(name)}:${encodeValue(value, this)}`;
       } catch {
         return `${stringify(name)}:{"$opaque":"unreadable"}`;

@@ -3,7 +3,7 @@
 
 const { Call, isThenable, isIterator } = require('./call');
 const frames = require('./frames');
-const { objectNumbers, liveObjects } = require('./identities');
+const { objectNumbers, liveObjects, subjectOf } = require('./identities');
 const { program } = require('./program');
 const { setup } = require('./setup');
 const { isObject, splitName, holderAt } = require('./targets');
@@ -69,6 +69,17 @@ class ServedCall extends Call {
     const number = (this.request.binds && this.request.binds.shift()) || 0;
     if (number !== 0) keep(number, object);
     return number;
+  }
+
+  probe() {
+    if (this.request.probe === undefined) return super.probe();
+    const selves = this.request.probe.map((/** @type {number} */ id) => {
+      const subject = subjectOf(liveObjects.get(id));
+      if (subject === undefined) return '';
+      const state = this.stateOf(liveObjects.get(id), setup.subjects[subject].state);
+      return `{"id":${id},"subject":${JSON.stringify(subject)}${state}}`;
+    });
+    return `${super.probe()},"selves":[${selves.filter(Boolean).join(',')}]`;
   }
 
   /** @param {string} members */

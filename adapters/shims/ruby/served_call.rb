@@ -45,11 +45,23 @@ module Understudy
         write_events(out)
       end
       write_coverage(out) if @request['cover']
-      if @receiver && !@subject.state.empty?
-        write_state(@receiver, @subject.state, out)
-        @coverage&.before_call(false)
-      end
+      write_state(@receiver, @subject.state, out) if @receiver && !@subject.state.empty?
+      out << ',"selves":[' << selves.join(',') << ']' if @request['probe']
+      @coverage&.before_call(false) if @request['probe'] || (@receiver && !@subject.state.empty?)
       out << "}\n"
+    end
+
+    # @return [Array<String>] the state of the objects that the request asks about
+    def selves
+      @request['probe'].map do |number|
+        object = Handles::OBJECTS[number]
+        subject = Handles::SUBJECTS[Names.class_of(object)]
+        next unless subject
+
+        out = +%({"id":#{number},"subject":#{Strings.text(subject)})
+        write_state(object, Setup['subjects'][subject]['state'], out)
+        out << '}'
+      end.compact
     end
 
     # @param out [String]

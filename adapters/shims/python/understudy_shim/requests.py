@@ -164,6 +164,17 @@ def effects_since(before, args):
     return changes + effect_members()
 
 
+def selves_member(numbers, objects):
+    # type: (List[int], Dict[int, Any]) -> str
+    texts = []
+    for number in numbers:
+        subject = identities.subject_of(objects[number].__class__) if number in objects else None
+        if subject:
+            state = state_member([objects[number]], SETUP["subjects"][subject]["state"], events)
+            texts.append('{"id":%d,"subject":%s%s}' % (number, dump(subject), state))
+    return ',"selves":[%s]' % ",".join(texts) if texts else ""
+
+
 def perform(request, script):
     # type: (Dict[str, Any], Script) -> str
     objects = script.objects
@@ -200,7 +211,7 @@ def perform(request, script):
     if state and ("on" not in request or request["on"] in objects):
         owners = [objects[request["on"]]] if "on" in request else program.owners[request["subject"]]
         members += state_member(owners, state, events)
-    members += effect_members()
+    members += selves_member(request.get("probe", []), objects) + effect_members()
     return members + ',"coverage":' + dump(pieces) if pieces and request.get("cover") else members
 
 

@@ -82,7 +82,7 @@ final class Call {
     Printed.addTo(reply);
     Reads.addTo(reply);
     if (!subject.state.isEmpty() && (receiver != null || !constructs)) {
-      reply.put("self", state(receiver));
+      reply.put("self", subject.stateOf(receiver));
     }
   }
 
@@ -164,18 +164,6 @@ final class Call {
         reply.put("changed", changed);
       }
     }
-  }
-
-  private Map<String, Object> state(Object receiver) {
-    Map<String, Object> members = new LinkedHashMap<>();
-    for (Object member : subject.state) {
-      try {
-        members.put((String) member, Encoder.encoded(subject.probe(receiver, (String) member), null));
-      } catch (ReflectiveOperationException error) {
-        members.put((String) member, Encoder.opaque(Errors.raised(error).toString()));
-      }
-    }
-    return members;
   }
 
   synchronized Object encoded(Object value) {

@@ -28,8 +28,13 @@ final class Identities {
     return name;
   }
 
+  /** Null if there is none. */
+  static Object find(Long number) {
+    return OBJECTS.get(number);
+  }
+
   static Object object(Long number) {
-    Object object = OBJECTS.get(number);
+    Object object = find(number);
     if (object == null) {
       throw new ProtocolError("there is no object " + number);
     }

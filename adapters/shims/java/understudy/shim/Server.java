@@ -5,7 +5,9 @@ import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 
 /** Serves a Java program over the protocol. Its argument is the file in which adapters/java.cpp lists the classes. */
@@ -89,6 +91,21 @@ public final class Server {
       throw new ProtocolError("there is no subject " + request.get("subject"));
     } else {
       new Call(subject, request, reply).perform();
+      if (request.containsKey("probe")) {
+        reply.put("selves", selves(Json.list(request.get("probe"))));
+      }
     }
+  }
+
+  private List<Object> selves(List<Object> numbers) {
+    List<Object> selves = new ArrayList<>();
+    for (Object number : numbers) {
+      Object object = Identities.find((Long) number);
+      Subject subject = object == null ? null : subjects.get(Identities.subjectOf(object.getClass()));
+      if (subject != null) {
+        selves.add(Json.members("id", number, "subject", subject.name, "self", subject.stateOf(object)));
+      }
+    }
+    return selves;
   }
 }

@@ -166,8 +166,20 @@ final class Subject {
     return receiver;
   }
 
+  Map<String, Object> stateOf(Object object) {
+    Map<String, Object> members = new TreeMap<>();
+    for (Object member : state) {
+      try {
+        members.put((String) member, Encoder.encoded(probe(object, (String) member), null));
+      } catch (ReflectiveOperationException error) {
+        members.put((String) member, Encoder.opaque(Errors.raised(error).toString()));
+      }
+    }
+    return members;
+  }
+
   /** Reads a member of `object`, or a static one if that is null: a method, else a field, else a getter. */
-  Object probe(Object object, String member) throws ReflectiveOperationException {
+  private Object probe(Object object, String member) throws ReflectiveOperationException {
     List<Class<?>> types = new ArrayList<>(owners);
     if (object != null && Program.owns(object.getClass())) {
       types.add(0, object.getClass());
