@@ -25,6 +25,7 @@ SHOP = """
       public static void sort(int[] numbers) { Arrays.sort(numbers); System.out.print("sorted é"); }
       public static int apply(IntUnaryOperator f) { return f.applyAsInt(f.applyAsInt(1)); }
       public static String local() { return String.format("%.1f ", 1.5) + ZoneId.systemDefault(); }
+      public static long millis(java.sql.Timestamp time) { return time.getTime(); }
       public static int size(String text) { return text.getBytes().length; }
       public static long later() { return new Date().getTime() + 1000; }
       public static List<Object> chance() {
@@ -40,6 +41,7 @@ SHOP = """
 RULES = "package acme;\nclass Rules { static int twice(int n) { return 2 * n; } }"
 LINE = {"$object": {"class": "Line", "fields": {"sku": "a", "count": 4}}}
 CALLS = [
+    ("millis", [{"$time": "1970-01-01T00:00:01Z"}], {"return": 1000}),
     ("kind", [1], {"return": "int"}),
     ("kind", [2**40], {"return": "long"}),
     ("kind", [1.5], {"return": "double"}),

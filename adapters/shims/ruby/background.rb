@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module Understudy
-  # A thread that a call started. It may call an external after the call has returned, and that counts for the call.
+  # A thread that a call started. It may call out after the call has returned, and that counts for the call.
   class Background
     PATIENCE = 1.0 # seconds
     VARIABLE = :@understudy_background
@@ -32,6 +32,9 @@ module Understudy
 
       # @return [void]
       def watch
+        return if Thread.include?(Made)
+
+        Call.following = true
         Thread.prepend(Made)
         Thread.singleton_class.prepend(Started)
       end
@@ -41,7 +44,7 @@ module Understudy
       # @return [void]
       def follow(thread, block)
         call = Call.observing
-        call.background << thread.instance_variable_set(VARIABLE, new(call, thread, block)) if call && block
+        call.background << thread.instance_variable_set(VARIABLE, new(call, thread, block)) if block && call&.patient?
       end
 
       # @return [Call, nil] the one that started the running thread, while that is still waited for

@@ -15,6 +15,8 @@ module Understudy
     class << self
       # @return [Call, nil] the call being served, on whatever thread, or the one recorded on the main fiber
       attr_accessor :outermost
+      # @return [Boolean] whether threads are watched
+      attr_writer :following
 
       # @return [Call, nil] the call that the running code is part of
       def current
@@ -24,11 +26,11 @@ module Understudy
 
       # @return [Call, nil] the current call, unless a callback, an external or the shim itself is running
       def observing
-        call = (Background.origin if EXTERNALS && !Thread.current[OWN]) || current
+        call = (Background.origin if @following && !Thread.current[OWN]) || current
         call if call && !call.equal?(Thread.current[PAUSED])
       end
     end
-    @outermost = nil
+    @outermost = @following = nil
 
     # @return [Boolean] whether there is anything for #write_events to write
     attr_reader :eventful
@@ -53,6 +55,11 @@ module Understudy
       yield
     ensure
       Thread.current[PAUSED] = before
+    end
+
+    # @return [Boolean] whether its threads have an external or a callback to call
+    def patient?
+      EXTERNALS || (@eventful && @events.key?(:patient))
     end
 
     # @return [Array<Background>] the threads that it started
@@ -141,6 +148,15 @@ module Understudy
     end
 
     private
+
+    # @param block [Proc, nil]
+    # @return [void]
+    def follow_threads(block)
+      return unless block || [*@before, *@named&.values].any? { |text| text.include?('{"$callback":') }
+
+      Background.watch
+      events[:patient] = true
+    end
 
     # @param key [Integer, Symbol]
     # @param before [String]

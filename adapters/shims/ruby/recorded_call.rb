@@ -129,6 +129,7 @@ module Understudy
       @before = @args.map { |arg| safely { encoder.incoming(arg) } }
       texts = block ? [*@before, %({"$block":#{Callbacks.enrol(block)}})] : @before
       @input = %(,"args":[#{texts.join(',')}]#{keywords if @kwargs})
+      follow_threads(block)
     end
 
     # @return [String]

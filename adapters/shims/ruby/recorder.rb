@@ -1,5 +1,6 @@
 # frozen_string_literal: true
 
+require_relative 'background'
 require_relative 'journal'
 require_relative 'operation_site'
 require_relative 'recorded_call'

@@ -113,6 +113,7 @@ module Understudy
       @kwargs = Decoder.record(@request['kwargs']).transform_keys(&:to_sym) if @request['kwargs']&.any?
       @before = @args.map { |arg| encoder.text(arg) }
       @named = @kwargs&.transform_values { |arg| encoder.text(arg) }
+      follow_threads(@block)
     end
 
     # @return [Array(Object, Symbol)] the receiver and the method

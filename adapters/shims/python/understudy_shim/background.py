@@ -1,19 +1,28 @@
-"""Follows the threads, tasks and pool jobs that a call starts, since they may call an external after it returns."""
+"""Follows the threads, tasks and pool jobs that a call starts, which may call out after it returns."""
 
 import os
 from time import sleep
 
+from . import SETUP
 from .imports import after_import
-from .scope import MUTED, ThreadScope, current, served, thread, within
+from .scope import GIVEN_CALLBACK, MUTED, ThreadScope, current, served, thread, within
 
 MYPY = False
 if MYPY:
-    from typing import Any, Callable, Set
+    from typing import Any, Callable, List, Optional, Set
     from .scope import Events
 
 __tracebackhide__ = True
 PATIENCE = 1.0  # seconds
 endless = set()  # type: Set[Any]  # the code of work that has outlasted it once
+watching = []  # type: List[bool]
+
+
+def followed():
+    # type: () -> Optional[Events]
+    """The events of the running call, if it has an external or a callback to call."""
+    events = current()
+    return events if SETUP["externals"] or events and GIVEN_CALLBACK in events[:1] else None
 
 
 class Work(object):
@@ -68,7 +77,7 @@ def follow_threads(threading):
 
     def start(self):
         # type: (Any) -> None
-        events = current()
+        events = followed()
         if events is not None:
             target = getattr(self, "_target", None) or getattr(self, "function", None)
             work = Work(events, target or getattr(self, "_Thread__target", None) or self.run)
@@ -85,7 +94,7 @@ def follow_pools(module):
 
     def submit(*args, **kwargs):
         # type: (*Any, **Any) -> Any
-        events = current()
+        events = followed()
         if events is None or len(args) < 2:
             return real(*args, **kwargs)
         work = Work(events, args[1])
@@ -103,7 +112,7 @@ def follow_tasks(module):
 
     def create_task(self, coro, **options):
         # type: (Any, Any, **Any) -> Any
-        events = current()
+        events = followed()
         if events is None:
             return real(self, coro, **options)
         work = Work(events, coro)
@@ -120,6 +129,9 @@ def follow_tasks(module):
 
 def watch():
     # type: () -> None
+    if watching:
+        return
+    watching.append(True)
     after_import("threading", "Thread", follow_threads)
     after_import("concurrent.futures.thread", "ThreadPoolExecutor", follow_pools)
     after_import("asyncio.base_events", "BaseEventLoop", follow_tasks)

@@ -81,7 +81,8 @@ def is_required(name, path):
 def record(module):
     # type: (Any) -> None
     keep_shim()
-    from . import instrumenting
+    from . import background, instrumenting
+    background.watch()
     path = source_of(module)
     entry = files.get(os.path.realpath(path))
     within(MUTED, instrumenting.instrument, (module, entry or path or module.__name__, entry is None))

@@ -100,6 +100,10 @@ class Arguments(object):
         text = '"args":[%s]' % ",".join(self.args)
         return text + ',"kwargs":' + record_text(self.kwargs) if self.kwargs else text
 
+    def hold_callback(self):
+        # type: () -> bool
+        return any('{"$callback":' in text for texts in (self.args, self.kwargs.values()) for text in texts)
+
     def changes(self, args, kwargs, events):
         # type: (Sequence[Any], Dict[str, Any], Events) -> str
         pairs = [(str(position), text, value) for position, (text, value) in enumerate(zip(self.args, args))]

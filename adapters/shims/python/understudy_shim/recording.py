@@ -9,7 +9,7 @@ from .disguises import disguise
 from .imports import SHIM, keep_shim
 from .journal import journal
 from .observation import Arguments, error_member, event_members, flow_of, state_member, text_of
-from .scope import MUTED, awaited, enclosing, thread
+from .scope import GIVEN_CALLBACK, MUTED, awaited, enclosing, thread
 from .wire import Writer, all_plain, dump, parse, to_bytes
 
 MYPY = False
@@ -72,6 +72,8 @@ class Call(object):
             self.substitution = callbacks.Substitution()
             self.args, self.kwargs = self.substitution.apply(args, kwargs)
         self.before = Arguments(self.args, self.kwargs)
+        if self.substitution and self.before.hold_callback():
+            self.events.insert(0, GIVEN_CALLBACK)
         return self
 
     def resume(self, args, text, order):

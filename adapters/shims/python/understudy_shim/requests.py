@@ -4,7 +4,7 @@ import sys
 
 from . import SETUP, identities, program, subjects
 from .observation import Arguments, error_member, event_members, flow_of, places_passed, state_member, text_of
-from .scope import served
+from .scope import GIVEN_CALLBACK, served
 from .wire import ATOMS, dump, plain_text
 
 MYPY = False
@@ -151,7 +151,7 @@ def drain(iterator, request):
 
 def effect_members():
     # type: () -> str
-    if events and SETUP["externals"]:
+    if events and (SETUP["externals"] or events[0] == GIVEN_CALLBACK):
         from .background import wait_for_all
         wait_for_all(events)
     return event_members(events, with_reads=False)
@@ -187,6 +187,10 @@ def perform(request, script):
         return error_member(ProtocolError("cannot rebuild the arguments: %r" % error)) + REFUSED
     before = Arguments(args, kwargs)
     del events[:]
+    if before.hold_callback():
+        from .background import watch
+        watch()
+        events.append(GIVEN_CALLBACK)
     tracer = program.probes  # type: Any
     if not tracer and (SETUP["coverage"] or request.get("cover")):
         from .coverage import tracer as own_tracer

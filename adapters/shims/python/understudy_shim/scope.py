@@ -14,6 +14,7 @@ if MYPY:
 
 threads = _thread  # type: Any
 MUTED = False
+GIVEN_CALLBACK = "callback", None  # the first event of such a call
 
 
 class ThreadScope(threads._local):  # type: ignore[misc]

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 
-/** Waits for the work that a call left to other threads, so that their calls to externals count for it. */
+/** Waits for the threads that a call left working, so that their calls to externals and callbacks count for it. */
 final class Background {
   private static final long PATIENCE = TimeUnit.SECONDS.toNanos(1);
   private static final long PAUSE = TimeUnit.MICROSECONDS.toNanos(50);

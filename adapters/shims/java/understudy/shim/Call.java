@@ -21,6 +21,8 @@ final class Call {
   private static volatile Call current;
 
   final Dialogue dialogue;
+  /** Whether other threads have an external or a callback to call. */
+  boolean patient = !External.ALL.isEmpty();
   private final Subject subject;
   private final Map<String, Object> request;
   private final Map<String, Object> reply;
@@ -71,7 +73,7 @@ final class Call {
     }
     // An interrupt that the program left pending would otherwise hit a later call.
     Thread.interrupted();
-    if (!External.ALL.isEmpty()) {
+    if (patient) {
       Background.await();
     }
     if (spoilt != null) {

@@ -32,6 +32,7 @@ final class Callback implements InvocationHandler {
       Object proxy = PROXIES.computeIfAbsent(Arrays.asList(number, type),
           key -> Proxy.newProxyInstance(Program.LOADER, new Class<?>[] {type}, new Callback(number)));
       ((Callback) Proxy.getInvocationHandler(proxy)).shape = shape;
+      Call.current().patient = true;
       return proxy;
     });
   }

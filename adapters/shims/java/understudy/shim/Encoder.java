@@ -8,6 +8,7 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -110,10 +111,10 @@ final class Encoder {
     }
     if (value instanceof Collection) {
       List<Object> items = each((Collection<?>) value);
-      return value instanceof Set ? new Tagged("$set", items) : items;
+      return withFields(value, value instanceof Set ? new Tagged("$set", items) : items);
     }
     if (value instanceof Map) {
-      return table((Map<?, ?>) value);
+      return withFields(value, table((Map<?, ?>) value));
     }
     if (value instanceof Map.Entry) {
       Map.Entry<?, ?> entry = (Map.Entry<?, ?>) value;
@@ -128,6 +129,18 @@ final class Encoder {
       return new Tagged("$object", Json.members("class", type.getSimpleName(), "fields", fields));
     }
     return type.isArray() && type != char[].class ? array(value) : library(value);
+  }
+
+  /** A class that extends one of the JDK's containers may show more than its items. */
+  private Object withFields(Object container, Object items) throws IllegalAccessException {
+    Class<?> base = container.getClass().getSuperclass();
+    if (base == Object.class || Modifier.isAbstract(base.getModifiers()) || !Program.owns(container.getClass())) {
+      return items;
+    }
+    Map<String, Object> fields = fields(container, true);
+    fields.put("(contents)", items);
+    return fields.size() == 1 ? items
+        : new Tagged("$object", Json.members("class", container.getClass().getSimpleName(), "fields", fields));
   }
 
   private Object array(Object array) {
@@ -168,6 +181,9 @@ final class Encoder {
       byte[] remaining = new byte[((ByteBuffer) value).remaining()];
       ((ByteBuffer) value).duplicate().get(remaining);
       return typed("ByteBuffer", remaining);
+    }
+    if (value instanceof BitSet) {
+      return typed("BitSet", array(((BitSet) value).stream().toArray()));
     }
     Object known = Times.encoded(value);
     known = known == null ? Texts.encoded(value) : known;

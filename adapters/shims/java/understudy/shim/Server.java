@@ -61,9 +61,7 @@ public final class Server {
   private Map<String, Object> load(Map<String, Object> setup) throws ReflectiveOperationException {
     Outcall.live = Boolean.TRUE.equals(setup.get("live"));
     External.declare(Json.list(setup.get("externals")));
-    if (!External.ALL.isEmpty()) {
-      Background.watch();
-    }
+    Background.watch();
     if (Outcall.live) {
       External.ALL.forEach(External::check);
     }
