@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/outcalls.hpp"
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
 #include "bundles/json_scan.hpp"
@@ -117,6 +118,9 @@ Route Translator::make_route(const Subject& subject, const Operation& operation,
   route.sent_names = names_text(route.sent_subject, route.sent_op);
   route.how = {same_language_, head_.observes, {}, adapter_.errors, adapter_.classes, !route.mapping.reshapes()};
   route.how.rules = rules_of(route.name, head_.declared.rules);
+  // The callers of an operation that is mapped have to change anyway, and a server has no promises to show.
+  if (!shim_ || !head_.observes || mapped.operations.contains(operation.name))
+    route.how.rules.push_back({.path = {PathStep::key("async")}, .ignore = true});
   route.calls_verbatim =
       !route.mapping.reshapes() && !route.construction && (operation.name != kNew || route.sent_op == kNew);
   route.replies_verbatim = !route.mapping.result && !route.construction && !route.how.has_placeholders();
@@ -362,6 +366,7 @@ void Translator::read_step(const Batch& batch, const Batch::Unit& unit, const Ex
   Observation made = constructed ? next() : Observation();
   run.seen.push_back(next());
   if (constructed && !find(made, "return")) run.seen.back() = std::move(made);
+  align_outcalls(run.seen.back(), example.steps[index].seen, adapter_, keywords_);
 }
 
 Run Translator::read(const Batch& batch, const Batch::Unit& unit, const Example& example) const {

@@ -105,7 +105,7 @@ Value conceded_error(const Value& expected, const Value& actual, const ErrorName
 Step conceded(const Step& asserted, const Observation& replacement, const ErrorNames& errors) {
   Step step = asserted;
   const std::string claim = take(step.seen, kAsserted).value_or("").string();
-  for (const char* unseen : {"changed", "stdout", "stderr"}) {
+  for (const char* unseen : {"changed", "stdout", "stderr", "async"}) {
     if (const Value* effect = find(replacement, unseen)) set(step.seen, unseen, *effect);
   }
   Value* error = find(step.seen, "error");

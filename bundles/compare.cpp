@@ -55,6 +55,9 @@ class Walk {
     member("return", nullptr);
     member("calls", &no_calls);
     if (find(legacy, "state")) member("state", nullptr);
+    static const Value no = false;
+    if (how_.same_language) member("async", &no);
+    if (how_.same_language) unawaited(find(legacy, "unawaited"), find(replacement, "unawaited"));
     others(find(legacy, "others"), find(replacement, "others"));
     for (const char* stream : {"stdout", "stderr"}) {
       if (how_.observes || find(legacy, stream)) member(stream, &no_text);
@@ -70,6 +73,18 @@ class Walk {
     const auto names_it = [&](const std::string& type) { return b["type"] == type; };
     if (mapped == how_.errors.end() || std::ranges::none_of(mapped->second, names_it))
       at(PathStep::key("error"), &a, &b);
+  }
+
+  // To wait where the legacy did not is no difference.
+  void unawaited(const Value* a, const Value* b) {
+    if (!b || !b->is(Kind::List)) return;
+    static const Value yes = true, no = false;
+    for (const Value& index : b->list()) {
+      if (!index.is(Kind::Int) || (a && a->is(Kind::List) && std::ranges::count(a->list(), index) > 0)) continue;
+      path_ = {PathStep::key("calls"), PathStep::index(index.integer())};
+      at(PathStep::key("awaited"), &yes, &no);
+    }
+    path_.clear();
   }
 
   // A server reports none, nor does a replacement that was not given the object or did not hand it out.

@@ -11,8 +11,9 @@
 namespace understudy {
 namespace {
 
-constexpr std::array<std::string_view, 9> kObserved = {"return", "error", "changed", "calls",   "stdout",
-                                                       "stderr", "state", "others",  "asserted"};
+constexpr std::array<std::string_view, 12> kObserved = {"return", "error",     "changed",    "calls",
+                                                        "stdout", "stderr",    "state",      "others",
+                                                        "async",  "unawaited", "parameters", "asserted"};
 
 Value& of_kind(Member& member, Kind kind, std::string_view what) {
   if (!member.value.is(kind)) fail("\"{}\" takes {}, not {}", member.key, what, type_name(member.value));

@@ -10,7 +10,7 @@
 namespace understudy {
 namespace {
 
-const std::vector<std::string> kOutputs = {"return", "error", "changed", "calls", "stdout", "stderr", "state"};
+const std::vector<std::string> kOutputs = {"return", "error", "changed", "calls", "stdout", "stderr", "state", "async"};
 
 Path read_path(const YamlNode& node, const std::vector<std::string>& starts) {
   const std::string text = node.text();

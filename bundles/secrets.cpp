@@ -296,6 +296,7 @@ bool redact_like(Observation& seen, const Observation& legacy) {
 bool redact_outputs(Observation& seen, const Call& call, const Head& head, const SecretListener& listener) {
   Redactor redactor(head, listener, false);
   for (auto& [key, value] : seen) {
+    if (key == "parameters") continue;
     if (key != "others" || !value.is(Kind::List)) {
       redactor.redact(value, call, {PathStep::key(key)});
       continue;
@@ -313,7 +314,23 @@ bool redact_outputs(Observation& seen, const Call& call, const Head& head, const
       redactor.redact(state, own, {PathStep::key("state")});
     }
   }
-  for (auto& [key, value] : seen) redactor.spread(value);
+  const Value* parameters = find(seen, "parameters");
+  Value* calls = find(seen, "calls");
+  for (size_t i = 0; parameters && calls && calls->is(Kind::List) && i < calls->list().size(); ++i) {
+    Value& made = calls->list()[i];
+    if (!made["to"].is(Kind::String) || !made["args"].is(Kind::List)) continue;
+    const Value& names = (*parameters)[made["to"].string()];
+    List& args = find(made.record(), "args")->list();
+    for (size_t k = 0; names.is(Kind::List) && k < std::min(args.size(), names.list().size()); ++k) {
+      const Naming named = names.list()[k].is(Kind::String) ? naming(names.list()[k].string()) : Naming::Ordinary;
+      const Path path{PathStep::key("calls"), PathStep::index(i), PathStep::key("args"), PathStep::index(k)};
+      if (named != Naming::Ordinary && !to_json(args[k]).starts_with("\"<secret "))
+        redactor.redact(args[k], call, path, named);
+    }
+  }
+  for (auto& [key, value] : seen) {
+    if (key != "parameters") redactor.spread(value);
+  }
   return redactor.found();
 }
 

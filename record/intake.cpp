@@ -28,6 +28,17 @@ const Value* opaque_input(const Call& call) {
   return found;
 }
 
+// An error may hold a socket beside its status. The rest is worth replaying.
+void drop_opaque_fields(Value& answer) {
+  if (!answer["error"].find("fields")) return;
+  Value& fields = *find(find(answer.record(), "error")->record(), "fields");
+  fields = rewritten(fields, [](Value part) {
+    if (part.is(Kind::Record)) std::erase_if(part.record(), [](const Member& one) { return opaque_in(one.value); });
+    return part;
+  });
+  if (opaque_in(fields)) fields = Record();
+}
+
 // As much of a result as should not depend on which secret it was given.
 Value ending_of(const Observation& seen) {
   const Value* result = find(seen, "return");
@@ -110,6 +121,7 @@ void Intake::note_secret(const Call& call, const Path& path, const std::string& 
 }
 
 void Intake::take(Example example, size_t thread) {
+  for (Step& step : example.steps) std::ranges::for_each(step.call.answers, drop_opaque_fields);
   const auto unusable = std::ranges::find_if(example.steps, opaque_input, &Step::call);
   if (unusable != example.steps.end()) {
     gaps_.add({"opaque", unusable->call.name(), "",

@@ -53,11 +53,25 @@ class Effects {
     /** @type {Record<string, any[]>} */
     this.reads = {};
     this.readUnanswered = false;
+    /** The places in `calls` of externals whose promises have not settled. @type {Set<number>} */
+    this.pending = new Set();
+    /** Those that the program went on without. @type {Set<number>} */
+    this.unawaited = new Set();
+    /** @type {Record<string, string[]>} */
+    this.parameters = {};
+  }
+
+  /** The program returns, or calls another external. */
+  goOn() {
+    for (const place of this.pending) this.unawaited.add(place);
+    this.pending.clear();
   }
 
   members() {
     let text = this.calls.length ? `,"calls":[${this.calls.join(',')}]` : '';
     if (this.answers.length) text += `,"answers":[${this.answers.join(',')}]`;
+    if (this.unawaited.size) text += `,"unawaited":${stringify([...this.unawaited])}`;
+    if (Object.keys(this.parameters).length) text += `,"parameters":${stringify(this.parameters)}`;
     for (const stream of Object.keys(this.printed).sort().reverse()) {
       text += `,"${stream}":${encoder().encodeOutput(this.printed[stream])}`;
     }
@@ -82,6 +96,7 @@ class Call {
     /** The arguments before the call, if they are not plain. @type {string | null} */
     this.before = null;
     this.outcome = '';
+    this.promised = false;
     this.settled = false;
     this.ended = false;
     /** Whether the call is observed past its result, for a callback that may yet be called. */
@@ -207,7 +222,8 @@ class Call {
   /** @param {string} result the `return` and `error` members */
   settle(result) {
     const outer = frames.enter(frames.ASIDE);
-    this.outcome = result + this.changed() + this.probe();
+    this.outcome = result + this.changed() + this.probe() + (this.promised ? ',"async":true' : '');
+    if (this.effects !== null && this.promised) this.effects.goOn();
     frames.enter(outer);
     this.settled = true;
     const pending = this.leftWork || this.awaited > 0;

@@ -80,11 +80,11 @@ function makeError(type, message) {
   return Object.defineProperty(error, 'name', { value: type, writable: true, configurable: true });
 }
 
-/** @param {{type: string, message: string}} error */
-function decodeError({ type, message }) {
+/** @param {{type: string, message: string, fields?: any}} error */
+function decodeError({ type, message, fields = {} }) {
   if (type === 'string') return message;
-  if (!/^(?:undefined|boolean|number|bigint|symbol|object)$/.test(type)) return makeError(type, message);
-  return decode(JSON.parse(message));
+  if (/^(?:undefined|boolean|number|bigint|symbol|object)$/.test(type)) return decode(JSON.parse(message));
+  return define(makeError(type, message), Object.entries(decode(fields)));
 }
 
 /** @param {{class: string, fields: any}} payload */

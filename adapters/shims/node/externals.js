@@ -9,7 +9,7 @@ const { isBuiltInModule } = require('./commonjs');
 const { GUARD, ownersOf } = require('./external_guards');
 const { externalsOf, answered } = require('./external_names');
 const frames = require('./frames');
-const { originals, isClass, sourceOf } = require('./functions');
+const { originals, isClass, parametersOf, sourceOf } = require('./functions');
 const { Reach, isFollower } = require('./external_objects');
 const { answer, forward } = require('./outcalls');
 const { replaceFunction } = require('./patch');
@@ -36,6 +36,15 @@ for (const external of setup.externals) {
   reaches.set(external, new Reach(external.operations, (name) => wrapperFor(external, name)));
 }
 
+/** @type {WeakMap<Function, string[]>} */
+const parameters = new WeakMap();
+
+/** @param {Function} fn */
+function namesOf(fn) {
+  if (!parameters.has(fn)) parameters.set(fn, parametersOf(fn));
+  return parameters.get(fn) || [];
+}
+
 /** @param {External} external @param {string} operation */
 function wrapperFor(external, operation) {
   const name = `${external.target}.${operation}`;
@@ -46,6 +55,7 @@ function wrapperFor(external, operation) {
       const call = frames.observing();
       const real = () => Reflect.apply(target, receiver, args);
       if (call === null && answered && !loaderNeedsIt) return standIn([{ external, keys: [] }], []);
+      if (call !== null && namesOf(target).length > 0) call.effect().parameters[name] = [...namesOf(target), '/'];
       const run = () => call === null ? real() : answered ? answer(call, name, args) : forward(call, name, args, real);
       const reach = reaches.get(external);
       return reach ? reach.through(args, run) : run();

@@ -7,6 +7,8 @@ const frames = require('./frames');
 const { encodeValue, isThenable } = require('./call');
 const { encodeArguments } = require('./encode');
 
+const { setImmediate } = global;
+
 /** @typedef {import('./call').Call} Call */
 
 /** A thenable that is no promise, such as a query builder, would start its work if asked. @param {any} value */
@@ -17,12 +19,37 @@ function isPromise(value) {
 /** @param {Call} call @param {string | number} to @param {any[]} args */
 function log(call, to, args) {
   const text = frames.within(frames.ASIDE, () => encodeArguments(args, call));
-  call.effect().calls.push(`{"to":${JSON.stringify(to)},"args":${text}}`);
+  if (typeof to === 'string') call.effect().goOn();
+  return call.effect().calls.push(`{"to":${JSON.stringify(to)},"args":${text}}`) - 1;
+}
+
+/**
+ * Notes that an answer is a promise, and returns what to call once it has settled.
+ * @param {Call} call @param {string | number} to @param {number} place in the calls
+ */
+function expect(call, to, place) {
+  const { pending } = call.effect();
+  call.patient = true;
+  call.awaited++;
+  if (typeof to === 'string') pending.add(place);
+  return () => {
+    pending.delete(place);
+    call.awaited--;
+  };
+}
+
+/** With what a handler may read besides the message. @param {Call} call @param {any} error */
+function errorMember(call, error) {
+  const member = call.errorMember(error);
+  const keys = types.isNativeError(error) ? Object.keys(error).filter((key) => !/^(?:message|stack)$/.test(key)) : [];
+  const fields = frames.within(frames.ASIDE, () =>
+    keys.map((key) => `${JSON.stringify(key)}:${encodeValue(error[key], { handsOut: false, bind: () => 0 })}`));
+  return fields.length ? `${member.slice(0, -1)},"fields":{${fields.join(',')}}}` : member;
 }
 
 /** @param {Call} call @param {string | number} to an external's name, or a callback's number @param {any[]} args */
 function answer(call, to, args) {
-  log(call, to, args);
+  const place = log(call, to, args);
   const left = call.request.answers || [];
   const index = left.findIndex((/** @type {any} */ each) => each.to === to);
   if (index < 0) return null;
@@ -30,8 +57,12 @@ function answer(call, to, args) {
   const { decode, decodeError } = frames.within(frames.ASIDE, () => require('./decode'));
   const value = given.error ? decodeError(given.error) : decode(given.return);
   if (given.async) {
-    call.patient = true;
-    return given.error ? Promise.reject(value) : Promise.resolve(value);
+    const settled = expect(call, to, place);
+    // It comes a turn later, so that a program which does not wait for it is seen to go on.
+    return new Promise((resolve, reject) => frames.within(null, () => setImmediate(() => {
+      settled();
+      (given.error ? reject : resolve)(value);
+    })));
   }
   if (given.error) throw value;
   return value;
@@ -39,7 +70,7 @@ function answer(call, to, args) {
 
 /** @param {Call} call @param {string | number} to @param {any[]} args @param {() => any} real */
 function forward(call, to, args, real) {
-  log(call, to, args);
+  const place = log(call, to, args);
   const { answers } = call.effect();
   const index = answers.length;
   const note = (/** @type {string} */ members) => {
@@ -53,21 +84,20 @@ function forward(call, to, args, real) {
     // After the call has its result, a callback is the test going on, and its calls are outermost again.
     result = call.settled && typeof to === 'number' ? frames.within(null, real) : call.aside(real);
   } catch (error) {
-    note(call.errorMember(error));
+    note(errorMember(call, error));
     throw error;
   }
   if (!isPromise(result)) {
     note(returned(result));
     return result;
   }
-  call.patient = true;
-  call.awaited++;
+  const arrived = expect(call, to, place);
   const settled = (/** @type {string} */ members) => {
     note(`${members},"async":true`);
-    call.awaited--;
+    arrived();
   };
   /** @type {Promise<any>} */ (result)
-    .then((value) => settled(returned(value)), (error) => settled(call.errorMember(error)));
+    .then((value) => settled(returned(value)), (error) => settled(errorMember(call, error)));
   return result;
 }
 

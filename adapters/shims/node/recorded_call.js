@@ -97,6 +97,7 @@ class RecordedCall extends Call {
     } else if (typeof result !== 'object' || result === null || !isThenable(result)) {
       this.resolved(result);
     } else if (isPromise(result)) {
+      this.promised = true;
       rejections.follow(result, this, (value) => this.resolved(value), (error) => this.fail(error));
     } else {
       this.settle(',"return":{"$opaque":"thenable"}');

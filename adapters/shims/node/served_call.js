@@ -140,6 +140,7 @@ class ServedCall extends Call {
     if (!isObject(result)) {
       this.succeed(result);
     } else if (isThenable(result)) {
+      this.promised = true;
       Promise.resolve(result).then((value) => this.deliver(value)).catch((error) => this.fail(error));
     } else if (isIterator(result)) {
       this.drain(result);

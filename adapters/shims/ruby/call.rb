@@ -67,6 +67,14 @@ module Understudy
       events[:background] ||= []
     end
 
+    # @param to [String] an external's operation
+    # @param method [UnboundMethod] behind it
+    # @return [void]
+    def name_parameters(to, method)
+      names = method.parameters.take_while { |kind, name| name && %i[req opt].include?(kind) }
+      (events[:parameters] ||= {})[to] = [*names.map { |_, name| name.to_s }, '/'] unless names.empty?
+    end
+
     # @return [Reads]
     def reads
       events[:reads] ||= Reads.new(@request['reads'])
@@ -89,7 +97,7 @@ module Understudy
       events[:unused] ||= (@request['answers'] || []).group_by { |answer| answer['to'] }
       answer = events[:unused][to]&.shift || {}
       Kernel.throw(self) if answer.dig('error', 'type') == BREAK
-      raise Errors.recorded(answer['error']) if answer['error']
+      raise aside { Errors.recorded(answer['error']) } if answer['error']
 
       aside { Decoder.value(answer['return']) }
     end
@@ -103,7 +111,7 @@ module Understudy
       outcome = Integer === to ? BROKEN_OFF : INTERRUPTED
       aside(&real).tap { |result| outcome = %("return":#{aside { safely { encoder.incoming(result) } }}) }
     rescue Exception => e
-      outcome = %("error":#{aside { Errors.text(e) }})
+      outcome = %("error":#{aside { Errors.text(e).chop << error_fields(e) }}})
       raise
     ensure
       answer << outcome << '}' if answer
@@ -132,6 +140,7 @@ module Understudy
       out << ',"calls":[' << @events[:calls].join(',') << ']' if @events[:calls]
       %i[stdout stderr].each { |stream| out << %(,"#{stream}":) << output(@events[stream]) if @events[stream] }
       out << ',"answers":[' << @events[:answers].join(',') << ']' if @events[:answers]
+      encoder.write(@events[:parameters], out << ',"parameters":', 0) if @events[:parameters]
       encoder.write(@events[:reads].made, out << ',"reads":', 0) if @events[:reads]&.unanswered
     end
 
@@ -148,6 +157,15 @@ module Understudy
     end
 
     private
+
+    # @param error [Exception]
+    # @return [String] the member `fields`, with what a handler may read besides the message
+    def error_fields(error)
+      names = Forms::VARIABLES.bind(error).call.grep_v(/\A@__/)
+      fields = names.map { |name| [name[1..-1], Forms::VARIABLE.bind(error).call(name)] }.to_h
+      fields['errno'] = error.errno if SystemCallError === error
+      fields.empty? ? '' : %(,"fields":#{safely { Encoder.new([]).text(fields) }})
+    end
 
     # @param block [Proc, nil]
     # @return [void]

@@ -34,7 +34,9 @@ module Understudy
       def recorded(json)
         name = json['type']
         type = Names.resolve(name) if name.match?(/\A[[:upper:]]\w*(::[[:upper:]]\w*)*\z/)
-        build(Class === type && type <= Exception ? type : StandIns.error_class(name), json['message'])
+        error = build(Class === type && type <= Exception ? type : StandIns.error_class(name), json['message'])
+        Decoder.record(json['fields'] || {}).each { |field, value| restore(error, field, value) }
+        error
       end
 
       # @param type [Class]
@@ -50,6 +52,17 @@ module Understudy
       end
 
       private
+
+      # @param error [Exception] gets a reader too, if its class lacks one
+      # @param field [String]
+      # @param value [Object]
+      # @return [void]
+      def restore(error, field, value)
+        return unless field.match?(/\A[[:alpha:]_]\w*\z/)
+
+        error.instance_variable_set("@#{field}", value)
+        error.define_singleton_method(field) { value } if field == 'errno' || !error.respond_to?(field)
+      end
 
       # @param error [Exception]
       # @return [Boolean]

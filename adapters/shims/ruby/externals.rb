@@ -135,6 +135,7 @@ module Understudy
           Site.wrap(holder, each, :external) do |site, receiver, args, kwargs, block|
             next site.proceed(receiver, args, kwargs, block) unless only === receiver
 
+            Call.observing&.name_parameters("#{external.name}.#{name}", site.original)
             intercept(external, name, args, kwargs) { site.proceed(receiver, args, kwargs, block) }
           end
         end

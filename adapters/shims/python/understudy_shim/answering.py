@@ -10,7 +10,7 @@ from .wire import dump
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, Sequence
+    from typing import Any, Dict, List, Sequence
 
 __tracebackhide__ = True
 COROUTINE, ASYNC_GENERATOR = 0x80, 0x200
@@ -62,23 +62,44 @@ class Answer(object):
 
     def raised(self, error):
         # type: (BaseException) -> None
-        self.text = self.opening + error_member(error) + "}"
+        self.text = self.opening + error_member(error)[:-1] + fields_member(error) + "}}"
+
+
+def fields_member(error):
+    # type: (BaseException) -> str
+    """What a handler may read from the error besides its message."""
+    from .encoding import fields_of
+    fields = fields_of(error)
+    if error.args not in ((), (message_of(error),)):
+        fields["args"] = error.args
+    if isinstance(error, EnvironmentError) and error.errno is not None:
+        fields.update((name, getattr(error, name)) for name in ("errno", "strerror", "filename"))
+    fields = {name: value for name, value in fields.items() if not name.startswith("__")}
+    return ',"fields":' + text_of(fields) if fields else ""
 
 
 def replay(to, args, kwargs, homes=(), is_async=False):
     # type: (Any, Sequence[Any], Dict[str, Any], Any, bool) -> Any
     """Answers from the request. An error's class is looked for in the homes first."""
-    script = served.script if note_call(to, args, kwargs) is not None else None
+    events = note_call(to, args, kwargs)
+    script = served.script if events is not None else None
     answer = script.answer(to) if script else {}
+    waiting = []  # type: List[int]  # the call's place, until its answer is awaited
 
     def deliver():
         # type: () -> Any
+        del waiting[:]
         if "error" in answer:
-            raise within(MUTED, rebuild, (answer["error"]["type"], answer["error"].get("message", ""), homes))
+            error = answer["error"]
+            fields = within(MUTED, script.decode, (error.get("fields", {}),)) if script else {}
+            raise within(MUTED, rebuild, (error["type"], error.get("message", ""), fields, homes))
         return within(MUTED, script.decode, (answer["return"],)) if script and "return" in answer else None
 
     if is_async or is_awaited():
         from .awaiting import eventually
+        if is_async and script:
+            waiting.append(sum(kind == "calls" for kind, _ in events) - 1)
+            events.append(("unawaited", waiting))
         return eventually(deliver)
     return deliver()
 
@@ -96,8 +117,8 @@ def is_awaited():
     return next((name for name in following if name not in ("CACHE", "CALL")), "") == "GET_AWAITABLE"
 
 
-def rebuild(name, message, homes):
-    # type: (str, str, Any) -> Any
+def rebuild(name, message, fields, homes):
+    # type: (str, str, Dict[str, Any], Any) -> Any
     from .decoding import blank, class_named, find_class
     cls = find_class(name, BaseException, homes) or class_named(name, Exception, homes)
     try:
@@ -105,6 +126,12 @@ def rebuild(name, message, homes):
     except Exception:
         error = blank(cls)
         error.args = (message,)
+    for field, value in fields.items():
+        try:
+            if value is not None or getattr(error, field, cls) is not None:  # An OSError prints a None that was set.
+                setattr(error, field, value)
+        except (AttributeError, TypeError):
+            continue  # Another language's field may be a property here.
     if message_of(error) != message:
         vars(error)["understudy_message"] = message
     return error

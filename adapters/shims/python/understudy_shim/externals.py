@@ -10,6 +10,7 @@ from .disguises import Method, disguise, unwrap
 from .doubles import add_site, externals, sites
 from .encoding import is_mock
 from .imports import listen, source_of
+from .scope import note
 from .subjects import CLASSES, Function, Module, definition
 
 MYPY = False
@@ -38,9 +39,12 @@ class External(object):
         # type: (str, Any, int) -> Any
         """A function in the real one's place. It does not log its first `skip` arguments."""
         to, flags = "%s.%s" % (self.name, operation), getattr(getattr(unwrap(real), "__code__", None), "co_flags", 0)
+        names = [] if real is None or is_mock(real) else subjects.positional(real)[skip:]
 
         def intercept(*args, **kwargs):
             # type: (*Any, **Any) -> Any
+            if names:
+                note("parameters", (to, names))
             if ANSWERED:
                 return replay(to, args[skip:], kwargs, self.homes, isinstance(flags, int) and bool(flags & COROUTINE))
             return ask(to, lambda *rest, **named: real(*args[:skip] + rest, **named), args[skip:], kwargs)

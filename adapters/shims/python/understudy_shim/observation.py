@@ -169,6 +169,12 @@ def event_members(events, with_reads):
     reads = {kind: kinds[kind] for kind in ("clock", "random", "entropy") if kind in kinds}
     if reads and (with_reads or "unanswered" in kinds):
         text += ',"reads":' + dump(reads)
+    if "async" in kinds:
+        text += ',"async":true'
+    if any(kinds.get("unawaited", ())):
+        text += ',"unawaited":' + dump(sum(kinds["unawaited"], []))
+    if "parameters" in kinds:
+        text += ',"parameters":' + dump(dict(kinds["parameters"]))
     if "binds" in kinds:
         text += ',"binds":' + dump(kinds["binds"])
     return text

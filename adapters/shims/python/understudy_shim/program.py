@@ -97,14 +97,7 @@ def parameters(owner, name):
     # type: (Any, str) -> List[str]
     holder, member = definition(owner, name)
     bound = isinstance(holder, CLASSES) and not isinstance(member, staticmethod)
-    bound = bound or name == "__new__" or hasattr(member, "__self__") and hasattr(member, "__func__")
-    member = getattr(member, "__func__", member)
-    for _ in range(100):
-        if not hasattr(member, "__wrapped__"):
-            break
-        member = member.__wrapped__
-    code = getattr(member, "__code__", None)
-    return list(code.co_varnames[int(bound):code.co_argcount]) if code else []
+    return subjects.positional(member, bound or name == "__new__")
 
 
 def describe(subject):

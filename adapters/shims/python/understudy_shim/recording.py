@@ -102,6 +102,7 @@ class Call(object):
             from .iterators import RecordedIterator
             return RecordedIterator(result, self)
         from . import awaiting
+        self.events.append(("async", None))
         return (awaiting.follow if flow == "promise" else awaiting.RecordedAsyncIterator)(result, self)
 
     def start_iterating(self):

@@ -124,6 +124,7 @@ def returned(result, request):
     if flow == "iterator":
         return drain(result, request)
     from . import awaiting
+    events.append(("async", None))
     if flow == "async iterator":
         return drain(awaiting.blocking(result), request)
     try:

@@ -151,3 +151,16 @@ def owners_of(subject, loaded):
     if isinstance(target, CLASSES):
         classes.setdefault(target, subject)
     return [] if target is None else [target]
+
+
+def positional(function, bound=False):
+    # type: (Any, bool) -> List[str]
+    """The names of the parameters that a caller can give by position."""
+    bound = bound or getattr(function, "__self__", None) is not None and hasattr(function, "__func__")
+    function = getattr(function, "__func__", function)
+    for _ in range(100):
+        if not hasattr(function, "__wrapped__"):
+            break
+        function = function.__wrapped__
+    code = getattr(function, "__code__", None)
+    return list(code.co_varnames[int(bound):code.co_argcount]) if isinstance(code, type(positional.__code__)) else []

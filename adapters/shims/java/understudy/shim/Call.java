@@ -111,6 +111,7 @@ final class Call {
     if (Encoder.isScalar(result) || Identities.subjectOf(result.getClass()) != null) {
       reply.put("return", encoded(result));
     } else if (result instanceof Future) {
+      reply.put("async", true);
       returned(awaited((Future<?>) result));
     } else if (result instanceof CompletionStage) {
       returned(((CompletionStage<?>) result).toCompletableFuture());

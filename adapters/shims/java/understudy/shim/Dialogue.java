@@ -2,8 +2,10 @@ package understudy.shim;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -22,6 +24,7 @@ final class Dialogue {
   private final List<Object> given;
   private final List<Object> calls = new ArrayList<>();
   private final List<Map<String, Object>> answers = new ArrayList<>();
+  private final Map<String, Object> parameters = new LinkedHashMap<>();
   /** What real externals have promised, by the answer's place. */
   private final Map<Integer, Future<?>> promised = new LinkedHashMap<>();
 
@@ -32,6 +35,16 @@ final class Dialogue {
   Dialogue(Call call, List<Object> given) {
     this.call = call;
     this.given = given;
+  }
+
+  /** Notes the names of an external's parameters, if its class file has them. */
+  synchronized void name(String to, Parameter[] declared) {
+    if (declared.length > 0 && declared[0].isNamePresent()) {
+      List<Object> names = new ArrayList<>();
+      Arrays.stream(declared).forEach(parameter -> names.add(parameter.getName()));
+      names.add("/");
+      parameters.put(to, names);
+    }
   }
 
   /** Notes a call, and returns or throws the next answer for it. `errors` are the types that it declares. */
@@ -84,6 +97,9 @@ final class Dialogue {
       if (!calls.isEmpty()) {
         reply.put("calls", new ArrayList<>(calls));
       }
+      if (!parameters.isEmpty()) {
+        reply.put("parameters", new LinkedHashMap<>(parameters));
+      }
       if (Outcall.live && !calls.isEmpty()) {
         List<Object> copies = new ArrayList<>();
         answers.stream().filter(answer -> !answer.isEmpty()).forEach(each -> copies.add(new LinkedHashMap<>(each)));
@@ -123,7 +139,7 @@ final class Dialogue {
 
   private synchronized void raised(Map<String, Object> answer, Throwable error) {
     answer.remove("return");
-    answer.put("error", Errors.encoded(error));
+    answer.put("error", Errors.withFields(error));
   }
 
   /** A connection or the like cannot be stored, and need not be if it is itself an external. */

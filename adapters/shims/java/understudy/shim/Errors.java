@@ -1,6 +1,7 @@
 package understudy.shim;
 
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.UndeclaredThrowableException;
@@ -13,6 +14,7 @@ import java.util.Map;
 final class Errors {
   private static final String[] PACKAGES =
       {"java.lang.", "java.io.", "java.util.", "java.util.concurrent.", "java.net.", "java.nio.file.", "java.sql."};
+  private static final String SQL = "java.sql.SQLException";
 
   private Errors() { }
 
@@ -40,6 +42,32 @@ final class Errors {
         "message", message == null ? "" : message);
   }
 
+  /** With what a handler may read besides the message. */
+  static Map<String, Object> withFields(Throwable error) {
+    Map<String, Object> fields = Json.members();
+    try {
+      for (Map.Entry<String, Field> field : Members.fields(error.getClass()).entrySet()) {
+        fields.put(field.getKey(), Encoder.encoded(field.getValue().get(error), null));
+      }
+      if (isOfSql(error.getClass())) {
+        fields.put("SQLState", error.getClass().getMethod("getSQLState").invoke(error));
+        fields.put("vendorCode", error.getClass().getMethod("getErrorCode").invoke(error));
+      }
+    } catch (ReflectiveOperationException unreadable) {
+      // The fields before it still count.
+    }
+    Map<String, Object> encoded = encoded(error);
+    if (!fields.isEmpty()) {
+      encoded.put("fields", fields);
+    }
+    return encoded;
+  }
+
+  /** By name, as a runtime may lack java.sql. */
+  private static boolean isOfSql(Class<?> type) {
+    return type != null && (SQL.equals(type.getName()) || isOfSql(type.getSuperclass()));
+  }
+
   static Map<String, Object> ofLoading(Throwable caught) {
     Throwable error = caught instanceof ExceptionInInitializerError && caught.getCause() != null ? caught.getCause()
         : caught;
@@ -65,10 +93,27 @@ final class Errors {
     }
     types.removeIf(type -> type == null || !Throwable.class.isAssignableFrom(type)
         || Modifier.isAbstract(type.getModifiers()));
-    if (types.isEmpty()) {
+    Map<String, Object> fields = Json.record(error.get("fields"));
+    if (types.isEmpty() && !fields.containsKey("SQLState")) {
       return new Foreign(name, message);
     }
-    for (Constructor<?> constructor : types.get(0).getDeclaredConstructors()) {
+    // A driver's own subclass is often not named in the program.
+    Class<?> type = types.isEmpty() ? Class.forName(SQL) : types.get(0);
+    Throwable made = !isOfSql(type) ? constructed(type, message)
+        : bare(type, Class.forName(SQL).getConstructor(String.class, String.class, int.class), message,
+            fields.get("SQLState"), ((Number) fields.getOrDefault("vendorCode", 0)).intValue());
+    for (Map.Entry<String, Field> field : Members.fields(type).entrySet()) {
+      Fit fit = !fields.containsKey(field.getKey()) ? null
+          : Decoder.fit(fields.get(field.getKey()), Shape.of(type).resolve(field.getValue().getGenericType()));
+      if (fit != null) {
+        field.getValue().set(made, fit.make());
+      }
+    }
+    return made;
+  }
+
+  private static Throwable constructed(Class<?> type, String message) throws ReflectiveOperationException {
+    for (Constructor<?> constructor : type.getDeclaredConstructors()) {
       if (constructor.getParameterCount() == 1 && constructor.getParameterTypes()[0] == String.class) {
         Throwable made = (Throwable) Members.opened(constructor).newInstance(message);
         if (message.equals(made.getMessage())) {
@@ -76,11 +121,15 @@ final class Errors {
         }
       }
     }
-    // As deserialisation does, by Throwable's constructor alone.
+    return bare(type, Throwable.class.getConstructor(String.class), message);
+  }
+
+  /** As deserialisation does, by a base class's constructor alone. */
+  private static Throwable bare(Class<?> type, Constructor<?> base, Object... args)
+      throws ReflectiveOperationException {
     Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
     Object bare = factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class).invoke(
-        factory.getMethod("getReflectionFactory").invoke(null), types.get(0),
-        Throwable.class.getConstructor(String.class));
-    return (Throwable) ((Constructor<?>) bare).newInstance(message);
+        factory.getMethod("getReflectionFactory").invoke(null), type, base);
+    return (Throwable) ((Constructor<?>) bare).newInstance(args);
   }
 }

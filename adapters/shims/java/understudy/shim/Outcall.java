@@ -93,6 +93,9 @@ public final class Outcall {
     if (call == null) {
       return live ? runReal(args) : Dialogue.nothing(real.type().returnType());
     }
+    if (declaration != null) {
+      call.dialogue.name(to, declaration.getParameters());
+    }
     if (live) {
       return call.dialogue.forward(to, shown(args), () -> runReal(args));
     }
