@@ -121,3 +121,47 @@ def test_a_coroutine_that_is_never_awaited(project):
            ["python3", "-c", "import app, asyncio; asyncio.run(app.pay())"])
     assert places(project, "py", program, status=0) == []
     assert places(project, "py", program.replace("await ", ""))
+
+
+FILLED = {
+    "py": ("def connect(row): row['id'] = 7", """
+        import gateway
+        def pay():
+            row = {}
+            gateway.connect(PASSED)
+            return row.get("id", 0)
+    """, "dict(row)"),
+    "rb": ("module Gateway; def self.connect(row); row[:id] = 7; end; end", """
+        require_relative 'gateway'
+        def pay; row = {}; Gateway.connect(PASSED); row[:id] || 0; end
+    """, "row.dup"),
+    "js": ("exports.connect = (row) => { row.id = 7; };", """
+        exports.pay = () => { const row = {}; require('./gateway').connect(PASSED); return row.id || 0; };
+    """, "{ ...row }"),
+    "java": ("class gateway { static void connect(int[] row) { row[0] = 7; } }", """
+        public class app { public static int pay() { int[] row = {0}; gateway.connect(PASSED); return row[0]; } }
+    """, "row.clone()"),
+}
+
+
+@pytest.mark.parametrize("kind", FILLED)
+def test_an_external_changes_its_argument(project, kind):
+    service, program, copy = FILLED[kind]
+    recorded = freeze(project, kind, service, program.replace("PASSED", "row"), PROGRAMS[kind][2])
+    assert "noise" not in recorded.stdout and project.examples()[0]["return"] == 7
+    assert places(project, kind, program.replace("PASSED", copy)) == ["return"]
+
+
+def test_a_ruby_external_yields(project):
+    program = """
+        require_relative 'gateway'
+        def pay
+          Gateway.transaction { sum = 0; Gateway.each { |n| sum += n; break if n == 2 }; sum + 10 }
+        end
+    """
+    service = "module Gateway; def self.transaction; yield; end; def self.each(&to); [1, 2, 3].each(&to); end; end"
+    recorded = freeze(project, "rb", service, program, PROGRAMS["rb"][2], "transaction, each")
+    assert "noise" not in recorded.stdout and project.examples()[0]["return"] == 13
+    (project.root / "gateway.rb").unlink()
+    assert places(project, "rb", program, status=0) == []
+    assert places(project, "rb", program.replace("+ 10", "+ 11")) == ["return"]

@@ -2,10 +2,11 @@
 // request or passed on to the real function, whose answer is logged too.
 'use strict';
 
-const { types } = require('util');
+const { isDeepStrictEqual, types } = require('util');
 const frames = require('./frames');
 const { encodeValue, isThenable } = require('./call');
 const { encodeArguments } = require('./encode');
+const { isObject } = require('./targets');
 
 const { setImmediate } = global;
 
@@ -38,6 +39,24 @@ function expect(call, to, place) {
   };
 }
 
+/** Leaves an argument as the real callee left it. @param {any} target @param {any} value */
+function overwrite(target, value) {
+  if (!isObject(target) || !isObject(value) || Array.isArray(target) !== Array.isArray(value)) return;
+  if (target instanceof Map) {
+    target.clear();
+    for (const [key, item] of value instanceof Map ? value : Object.entries(value)) target.set(key, item);
+  } else if (target instanceof Set && value instanceof Set) {
+    target.clear();
+    value.forEach((item) => target.add(item));
+  } else {
+    if (Array.isArray(target)) target.length = value.length;
+    for (const key of Object.keys(target).filter((each) => !(each in value))) Reflect.deleteProperty(target, key);
+    for (const key of Object.keys(value)) {
+      if (!(key in target) || !isDeepStrictEqual(target[key], value[key])) Reflect.set(target, key, value[key]);
+    }
+  }
+}
+
 /** With what a handler may read besides the message. @param {Call} call @param {any} error */
 function errorMember(call, error) {
   const member = call.errorMember(error);
@@ -56,6 +75,7 @@ function answer(call, to, args) {
   const [given] = index === 0 ? [left.shift()] : left.splice(index, 1);
   const { decode, decodeError } = frames.within(frames.ASIDE, () => require('./decode'));
   const value = given.error ? decodeError(given.error) : decode(given.return);
+  for (const [at, left] of Object.entries(given.changed || {})) overwrite(args[Number(at)], decode(left));
   if (given.async) {
     const settled = expect(call, to, place);
     // It comes a turn later, so that a program which does not wait for it is seen to go on.
@@ -71,13 +91,20 @@ function answer(call, to, args) {
 /** @param {Call} call @param {string | number} to @param {any[]} args @param {() => any} real */
 function forward(call, to, args, real) {
   const place = log(call, to, args);
+  const texts = () => frames.within(frames.ASIDE, () => args.map((each) => isObject(each) && encodeValue(each, call)));
+  const before = texts();
+  const changed = () => {
+    const members = texts().map((text, at) =>
+      text && text !== before[at] && !text.includes('{"$opaque":') && `"${at}":${text}`).filter(Boolean);
+    return members.length ? `,"changed":{${members.join(',')}}` : '';
+  };
   const { answers } = call.effect();
   const index = answers.length;
   const note = (/** @type {string} */ members) => {
     answers[index] = `{"to":${JSON.stringify(to)}${members}}`;
   };
   const returned = (/** @type {any} */ value) =>
-    `,"return":${frames.within(frames.ASIDE, () => encodeValue(value, call.inputScope()))}`;
+    `,"return":${frames.within(frames.ASIDE, () => encodeValue(value, call.inputScope()))}${changed()}`;
   note(',"return":{"$opaque":"unfinished"}');
   let result;
   try {

@@ -3,6 +3,8 @@
 module Understudy
   # One observed call while it runs: what it prints, reads and asks of callbacks and externals.
   class Call
+    include Outcalls
+
     NO_REQUEST = {}.freeze
     EXTERNALS = !Setup['externals'].empty?
     OWN = :understudy_call
@@ -67,14 +69,6 @@ module Understudy
       events[:background] ||= []
     end
 
-    # @param to [String] an external's operation
-    # @param method [UnboundMethod] behind it
-    # @return [void]
-    def name_parameters(to, method)
-      names = method.parameters.take_while { |kind, name| name && %i[req opt].include?(kind) }
-      (events[:parameters] ||= {})[to] = [*names.map { |_, name| name.to_s }, '/'] unless names.empty?
-    end
-
     # @return [Reads]
     def reads
       events[:reads] ||= Reads.new(@request['reads'])
@@ -85,36 +79,6 @@ module Understudy
     # @return [void]
     def printed(stream, text)
       (events[stream] ||= ''.b) << text.b
-    end
-
-    # Logs a call to a callback or an external, and answers it from the request.
-    # @param to [String, Integer]
-    # @param args [Array]
-    # @param kwargs [Hash, nil]
-    # @return [Object]
-    def ask(to, args, kwargs = nil)
-      log(to, args, kwargs)
-      events[:unused] ||= (@request['answers'] || []).group_by { |answer| answer['to'] }
-      answer = events[:unused][to]&.shift || {}
-      Kernel.throw(self) if answer.dig('error', 'type') == BREAK
-      raise aside { Errors.recorded(answer['error']) } if answer['error']
-
-      aside { Decoder.value(answer['return']) }
-    end
-
-    # Logs a call to a callback or an external, and what the block, which makes it, answers.
-    # @param (see #ask)
-    # @return [Object]
-    def forward(to, args, kwargs = nil, &real)
-      log(to, args, kwargs)
-      (events[:answers] ||= []) << (answer = +%({"to":#{encoder.text(to)},))
-      outcome = Integer === to ? BROKEN_OFF : INTERRUPTED
-      aside(&real).tap { |result| outcome = %("return":#{aside { safely { encoder.incoming(result) } }}) }
-    rescue Exception => e
-      outcome = %("error":#{aside { Errors.text(e).chop << error_fields(e) }}})
-      raise
-    ensure
-      answer << outcome << '}' if answer
     end
 
     # @yieldreturn [String] JSON
@@ -158,15 +122,6 @@ module Understudy
 
     private
 
-    # @param error [Exception]
-    # @return [String] the member `fields`, with what a handler may read besides the message
-    def error_fields(error)
-      names = Forms::VARIABLES.bind(error).call.grep_v(/\A@__/)
-      fields = names.map { |name| [name[1..-1], Forms::VARIABLE.bind(error).call(name)] }.to_h
-      fields['errno'] = error.errno if SystemCallError === error
-      fields.empty? ? '' : %(,"fields":#{safely { Encoder.new([]).text(fields) }})
-    end
-
     # @param block [Proc, nil]
     # @return [void]
     def follow_threads(block)
@@ -190,16 +145,6 @@ module Understudy
       @events = {} unless @eventful
       @eventful = true
       @events
-    end
-
-    # @param (see #ask)
-    # @return [void]
-    def log(to, args, kwargs)
-      text = aside do
-        named = %(,"kwargs":#{safely { encoder.text(kwargs.transform_keys(&:to_s)) }}) if kwargs
-        %({"to":#{encoder.text(to)},"args":[#{args.map { |arg| safely { encoder.text(arg) } }.join(',')}]#{named}})
-      end
-      (events[:calls] ||= []) << text
     end
 
     # @param bytes [String]

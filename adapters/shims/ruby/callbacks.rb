@@ -35,6 +35,7 @@ module Understudy
 
     @proxies = {}.compare_by_identity
     @makers = {}
+    @lent = {}.compare_by_identity
 
     class << self
       # @param number [Integer]
@@ -93,13 +94,31 @@ module Understudy
       # @param block [Proc, nil]
       # @return [Object]
       def relay(function, context, args, block)
-        return invoke(function, args) { function.call(*args, &block) } if equal?(context)
+        return announce(function, args) { invoke(function, args) { function.call(*args, &block) } } if equal?(context)
 
         in_class = Module === context && !caller_locations(2, 1)[0].label.to_s.include?('instance_e')
         invoke(function, args) { context.__send__(in_class ? :class_exec : :instance_exec, *args, &function) }
       end
 
+      # Has the listener run around each call of a block, for as long as an external is given that.
+      # @param function [Proc, nil]
+      # @param listener [Proc] takes the arguments, and a block that makes the call
+      # @yieldparam proxy [Proc, nil]
+      # @return [Object] what the block returns
+      def lend(function, listener)
+        @lent[original(function)] = listener if function
+        yield proxy(function)
+      ensure
+        @lent.delete(original(function))
+      end
+
       private
+
+      # @param (see .invoke)
+      # @return [Object]
+      def announce(function, args, &real)
+        @lent.key?(function) ? @lent[function].call(args, &real) : yield
+      end
 
       # @param function [Proc]
       # @return [Boolean] whether it is a lambda with required parameters only

@@ -106,16 +106,17 @@ module Understudy
       # @param name [Symbol]
       # @param args [Array]
       # @param kwargs [Hash, nil]
-      # @return [Object] the recorded answer, or that of the block, which calls the real one
-      def intercept(external, name, args, kwargs, &real)
+      # @param block [Proc, nil] the program's
+      # @return [Object] the recorded answer, or that of the block, which calls the real one with the block it is given
+      def intercept(external, name, args, kwargs, block, &real)
         call = Call.observing
         live = real && (Setup.output || Setup['live'])
-        return (yield if live || (real && Call.current)) unless call
+        return (yield block if live || (real && Call.current)) unless call
 
         # Ruby 2.5 cannot tell keywords from a hash that comes last, and a stand-in has no parameters to ask.
         *args, kwargs = args if !kwargs && keywords?(args.last)
         to = "#{external.name}.#{name}"
-        live ? call.forward(to, args, kwargs, &real) : call.ask(to, args, kwargs)
+        live ? call.forward(to, args, kwargs, block, &real) : call.ask(to, args, kwargs, block)
       end
 
       # @param type [Module]
@@ -136,7 +137,7 @@ module Understudy
             next site.proceed(receiver, args, kwargs, block) unless only === receiver
 
             Call.observing&.name_parameters("#{external.name}.#{name}", site.original)
-            intercept(external, name, args, kwargs) { site.proceed(receiver, args, kwargs, block) }
+            intercept(external, name, args, kwargs, block) { |given| site.proceed(receiver, args, kwargs, given) }
           end
         end
       end

@@ -58,11 +58,11 @@ module Understudy
       # @return [void]
       def answer(holder, external, type)
         external.operations&.each do |name|
-          holder.define_method(name) { |*args| Externals.intercept(external, name, args, nil) }
+          holder.define_method(name) { |*args, &block| Externals.intercept(external, name, args, nil, block) }
         end
         holder.define_method(:respond_to_missing?) { |*| false }
-        holder.define_method(:method_missing) do |name, *args|
-          external.operations ? type.allocate : Externals.intercept(external, name, args, nil)
+        holder.define_method(:method_missing) do |name, *args, &block|
+          external.operations ? type.allocate : Externals.intercept(external, name, args, nil, block)
         end
       end
     end

@@ -25,6 +25,11 @@ def write_setup(folder, require, subjects, **settings):
     return {**os.environ, "UNDERSTUDY_SETUP": str(path)}
 
 
+def read_line(text):
+    """Without the names of externals' parameters, which only an installed external has; see test_outcalls.py."""
+    return {key: value for key, value in json.loads(text).items() if key != "parameters"}
+
+
 def serve(command, folder, require, subjects, requests, **settings):
     """Returns the replies, without their ids, to $hello and then to each request."""
     requests = [{"op": "$hello"}, *requests]
@@ -32,7 +37,7 @@ def serve(command, folder, require, subjects, requests, **settings):
     lines = "".join(json.dumps(request, separators=(",", ":")) + "\n" for request in requests)
     done = subprocess.run(command, input=lines.encode(), stdout=subprocess.PIPE, cwd=folder, timeout=60,
                           env=write_setup(folder, require, subjects, **settings))
-    replies = [json.loads(line) for line in done.stdout.splitlines()]
+    replies = [read_line(line) for line in done.stdout.splitlines()]
     assert [reply.pop("id") for reply in replies] == list(range(1, len(replies) + 1))
     return replies
 
@@ -46,7 +51,7 @@ def record(command, variables, folder, require, subjects, **settings):
     calls = []
     for path in sorted(output.glob("*.jsonl")):
         test = None
-        for line in map(json.loads, path.read_bytes().splitlines()):
+        for line in map(read_line, path.read_bytes().splitlines()):
             test = line.get("test", test)
             if "op" in line:
                 calls.append({**line, "test": test})

@@ -10,28 +10,28 @@ from .wire import dump
 
 MYPY = False
 if MYPY:
-    from typing import Any, Dict, List, Sequence
+    from typing import Any, Callable, Dict, List, Sequence
 
 __tracebackhide__ = True
 COROUTINE, ASYNC_GENERATOR = 0x80, 0x200
 callbacks = {}  # type: Dict[int, Any]
 
 
-def note_call(to, args, kwargs):
-    # type: (Any, Sequence[Any], Dict[str, Any]) -> Any
-    events = current()
-    if events is not None:
-        events.append(("calls", '{"to":%s,%s}' % (dump(to), Arguments(args, kwargs, events).members())))
-    return events
+def note_call(to, args, kwargs, events):
+    # type: (Any, Sequence[Any], Dict[str, Any], Any) -> Arguments
+    before = Arguments(args, kwargs, events)
+    events.append(("calls", '{"to":%s,%s}' % (dump(to), before.members())))
+    return before
 
 
 def ask(to, function, args, kwargs):
     # type: (Any, Any, Sequence[Any], Dict[str, Any]) -> Any
     """Calls the real thing, and notes what it answered."""
-    events = note_call(to, args, kwargs)
+    events = current()  # type: Any
     if events is None:
         return function(*args, **kwargs)
-    answer = Answer(to)
+    before = note_call(to, args, kwargs, events)
+    answer = Answer(to, lambda: before.changes(args, kwargs, events))
     events.append(("answers", answer))
     try:
         result = within(MUTED, function, args, kwargs)
@@ -50,14 +50,15 @@ class Answer(object):
     events = MUTED
     watch_surroundings = tuple
 
-    def __init__(self, to):
-        # type: (Any) -> None
-        self.opening = '{"to":%s,' % dump(to)
+    def __init__(self, to, changes):
+        # type: (Any, Callable[[], str]) -> None
+        self.opening, self.changes = '{"to":%s,' % dump(to), changes
         self.text = self.opening + '"return":null}'
 
     def returned(self, result):
         # type: (Any) -> Any
-        self.text = self.opening + '"return":%s}' % text_of(result)
+        changed = self.changes()
+        self.text = self.opening + '"return":%s%s}' % (text_of(result), "" if '{"$opaque":' in changed else changed)
         return result
 
     def raised(self, error):
@@ -81,19 +82,24 @@ def fields_member(error):
 def replay(to, args, kwargs, homes=(), is_async=False):
     # type: (Any, Sequence[Any], Dict[str, Any], Any, bool) -> Any
     """Answers from the request. An error's class is looked for in the homes first."""
-    events = note_call(to, args, kwargs)
-    script = served.script if events is not None else None
+    events, script = current(), None  # type: Any, Any
+    if events is not None:
+        note_call(to, args, kwargs, events)
+        script = served.script
     answer = script.answer(to) if script else {}
     waiting = []  # type: List[int]  # the call's place, until its answer is awaited
 
     def deliver():
         # type: () -> Any
         del waiting[:]
+        given = dict(kwargs, **{str(position): value for position, value in enumerate(args)})
+        for name, left in answer.get("changed", {}).items():
+            overwrite(given.get(name), within(MUTED, script.decode, (left,)))
         if "error" in answer:
             error = answer["error"]
-            fields = within(MUTED, script.decode, (error.get("fields", {}),)) if script else {}
+            fields = within(MUTED, script.decode, (error.get("fields", {}),))
             raise within(MUTED, rebuild, (error["type"], error.get("message", ""), fields, homes))
-        return within(MUTED, script.decode, (answer["return"],)) if script and "return" in answer else None
+        return within(MUTED, script.decode, (answer["return"],)) if "return" in answer else None
 
     if is_async or is_awaited():
         from .awaiting import eventually
@@ -102,6 +108,25 @@ def replay(to, args, kwargs, homes=(), is_async=False):
             events.append(("unawaited", waiting))
         return eventually(deliver)
     return deliver()
+
+
+def overwrite(target, value):
+    # type: (Any, Any) -> None
+    """Leaves an argument as the real callee left it. Members that it did not change stay the same objects."""
+    if isinstance(target, list) and isinstance(value, list):
+        kept = {}  # type: Dict[str, List[Any]]
+        for item in reversed(target):
+            kept.setdefault(text_of(item), []).append(item)
+        target[:] = [(kept.get(text_of(item)) or [item]).pop() for item in value]
+    elif isinstance(target, (set, bytearray)) and type(value) is type(target):
+        target.__init__(value)  # type: ignore[misc]
+    elif isinstance(target, dict) and isinstance(value, dict):
+        for key in set(target) - set(value):
+            del target[key]
+        target.update((key, item) for key, item in value.items()
+                      if key not in target or text_of(target[key]) != text_of(item))
+    elif type(getattr(target, "__dict__", None)) is dict and not callable(target):
+        overwrite(vars(target), getattr(value, "__dict__", value))
 
 
 def is_awaited():

@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -53,11 +52,10 @@ final class Call {
     Overloads.Choice choice = subject.find((String) request.get("op")).choose(Json.list(request.get("args")));
     Printed.discard();
     Reads.begin(Json.record(request.get("reads")));
-    Object[] args = {};
-    String[] before = {};
+    Changes changes = new Changes(new Object[0]);
     try {
-      args = arguments(choice);
-      before = snapshot(args);
+      Object[] args = arguments(choice);
+      changes = new Changes(args);
       Object result = choice.invoke(receiver, args);
       if (constructs) {
         receiver = result;
@@ -79,7 +77,7 @@ final class Call {
     if (spoilt != null) {
       throw spoilt;
     }
-    addChanges(args, before);
+    changes.addTo(reply, this::encoded);
     dialogue.addTo(reply);
     Printed.addTo(reply);
     Reads.addTo(reply);
@@ -147,25 +145,6 @@ final class Call {
     }
     if (take == null && items.size() > MOST_ITEMS) {
       reply.put("return", Encoder.opaque("endless iterator"));
-    }
-  }
-
-  private static String[] snapshot(Object[] args) {
-    String[] texts = new String[args.length];
-    for (int i = 0; i < args.length; i++) {
-      texts[i] = Encoder.isScalar(args[i]) ? "" : Json.write(Encoder.encoded(args[i], null));
-    }
-    return texts;
-  }
-
-  private void addChanges(Object[] args, String[] before) {
-    String[] after = snapshot(args);
-    Map<String, Object> changed = new LinkedHashMap<>();
-    for (int i = 0; i < before.length; i++) {
-      if (!before[i].equals(after[i])) {
-        changed.put(String.valueOf(i), encoded(args[i]));
-        reply.put("changed", changed);
-      }
     }
   }
 

@@ -50,6 +50,7 @@ final class Dialogue {
   /** Notes a call, and returns or throws the next answer for it. `errors` are the types that it declares. */
   Object ask(Object to, Object[] args, Shape result, Class<?>... errors) throws Throwable {
     Map<String, Object> answer = nextAnswer(to, args);
+    Changes.apply(Json.record(answer.get("changed")), args);
     Throwable error = answer.containsKey("error") ? Errors.rebuilt(Json.record(answer.get("error")), errors) : null;
     if (result.raw != Object.class && result.raw.isAssignableFrom(CompletableFuture.class)) {
       CompletableFuture<Object> future = new CompletableFuture<>();
@@ -70,6 +71,7 @@ final class Dialogue {
   Object forward(String to, Object[] args, Real real) throws Throwable {
     Map<String, Object> answer = Json.members("to", to, "return", Encoder.opaque("unfinished"));
     int place = note(to, args, answer);
+    Changes changes = new Changes(args);
     Object result;
     try {
       result = real.run();
@@ -78,6 +80,10 @@ final class Dialogue {
       throw error;
     }
     synchronized (this) {
+      changes.addTo(answer, value -> Encoder.encoded(value, null));
+      if (Json.write(answer.get("changed")).contains("{\"$opaque\":")) {
+        answer.remove("changed");
+      }
       if (result instanceof Future) {
         promised.put(place, (Future<?>) result);
       } else {
