@@ -37,7 +37,9 @@ Half find_half(const Setting& setting, Role role, const Named& named, const fs::
   std::string language = was_recorded ? setting.head.language : half.configured.language;
   const std::vector<std::string>& runtime = half.configured.runtime;
   if (!runtime.empty() && fs::path(runtime.back()).filename().string().starts_with("python2")) language = "python2";
-  ir::Sources& sources = library.try_emplace({role, half.root, language}, language, half.root).first->second;
+  ir::Sources& sources =
+      library.try_emplace({role, half.root, half.file.extension().string() + language}, language, half.root)
+          .first->second;
   half.sources = &sources;
   half.front_end = ir::front_end_of(half.file, language);
   if (!half.front_end) {

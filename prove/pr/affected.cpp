@@ -3,153 +3,13 @@
 #include <algorithm>
 #include <map>
 
-#include "bundles/error.hpp"
-#include "bundles/text.hpp"
-#include "prove/pr/outline.hpp"
+#include "prove/pr/program.hpp"
 
 namespace understudy::pr {
 namespace {
 
 using Is = Affected::Is;
-using Paths = std::set<fs::path>;
-
-bool is_test(const fs::path& file) {
-  const std::string stem = file.stem();
-  return std::ranges::any_of(file.parent_path(),
-                             [](const fs::path& folder) {
-                               return is_among(folder.native(), {"test", "tests", "spec", "__tests__"});
-                             }) ||
-         stem.starts_with("test_") || stem == "conftest" || stem.ends_with("_test") || stem.ends_with("_spec") ||
-         stem.ends_with(".test") || stem.ends_with(".spec") || stem.ends_with("Test");
-}
-
-bool is_source(const fs::path& folder, const fs::path& file) {
-  return ir::front_end_of(file) && !is_test(file) && !std::ranges::count(file, "node_modules") &&
-         fs::is_regular_file(folder / file);
-}
-
-// The changed files, and those whose text names one of them, however indirectly.
-Paths within_reach(const Tree& tree, const Paths& changed) {
-  std::map<fs::path, std::string> others;
-  for (const fs::path& file : tree.files) {
-    if (!changed.contains(file) && is_source(tree.folder, file)) others[file] = read_file(tree.folder / file);
-  }
-  std::vector<fs::path> reached(changed.begin(), changed.end());
-  for (size_t at = 0; at < reached.size(); ++at) {
-    const std::string word = import_word(reached[at]);
-    const bool is_package = reached[at].filename() == "__init__.py";
-    const fs::path folder = reached[at].parent_path();
-    std::erase_if(others, [&](const auto& other) {
-      const bool names_it =
-          other.second.find(word) != std::string::npos || (is_package && other.first.parent_path() == folder);
-      if (names_it) reached.push_back(other.first);
-      return names_it;
-    });
-  }
-  return {reached.begin(), reached.end()};
-}
-
-// One side's files that a change can reach.
-class Program {
- public:
-  Program(const Tree& tree, const Paths& files) {
-    for (const fs::path& file : files) {
-      if (!fs::is_regular_file(tree.folder / file) || is_test(file)) continue;
-      if (is_source(tree.folder, file)) {
-        read(tree, file);
-      } else {
-        // Data, which bears on what names its file.
-        const std::string hash = std::to_string(std::hash<std::string>()(read_file(tree.folder / file)));
-        outlines_[file].parts = {{.shape = hash, .declares = {import_word(file)}}};
-      }
-    }
-  }
-
-  const std::map<fs::path, Outline>& outlines() const { return outlines_; }
-
-  const std::map<fs::path, std::string>& unreadable() const { return unreadable_; }
-
-  // The file, and those that it names, however indirectly.
-  const std::vector<fs::path>& related(const fs::path& file) {
-    std::vector<fs::path>& found = related_[file];
-    if (!found.empty() || !outlines_.contains(file)) return found;
-    found = {file};
-    for (size_t at = 0; at < found.size(); ++at) {
-      for (const auto& [other, outline] : outlines_) {
-        const bool is_own_package = other == found[at].parent_path() / "__init__.py";
-        const bool is_alike = ir::front_end_of(other) == ir::front_end_of(file) || !ir::front_end_of(other);
-        if (is_alike && (is_own_package || outlines_[found[at]].mentions.contains(import_word(other))) &&
-            !std::ranges::count(found, other))
-          found.push_back(other);
-      }
-    }
-    return found;
-  }
-
-  // The part, and all that it depends on.
-  std::set<const Part*> closure(const fs::path& file, const Part& start) {
-    std::multimap<std::string_view, const Part*>& declarers = declarers_[file];
-    for (const fs::path& each : declarers.empty() ? related(file) : std::vector<fs::path>()) {
-      for (const Part& part : outlines_[each].parts) {
-        for (const std::string& name : part.declares) declarers.emplace(name, &part);
-      }
-    }
-    std::set<const Part*> found = {&start};
-    for (std::vector<const Part*> waiting = {&start}; !waiting.empty();) {
-      const Part* part = waiting.back();
-      waiting.pop_back();
-      for (const std::string& name : part->mentions) {
-        for (auto [at, end] = declarers.equal_range(name); at != end; ++at) {
-          if (found.insert(at->second).second) waiting.push_back(at->second);
-        }
-      }
-    }
-    return found;
-  }
-
-  const Part* function(const fs::path& file, const std::string& name) const {
-    if (!outlines_.contains(file)) return nullptr;
-    const std::vector<Part>& parts = outlines_.at(file).parts;
-    const auto found =
-        std::find_if(parts.rbegin(), parts.rend(), [&](const Part& each) { return each.function == name; });
-    return found == parts.rend() ? nullptr : &*found;
-  }
-
-  // Where a function is, which `file` may have handed over to a file that it imports it from.
-  fs::path home_of(const fs::path& file, const std::string& name) {
-    if (function(file, name) || !outlines_.contains(file)) return file;
-    const auto imports_it = [&](const Part& part) { return part.declares.contains(name) && part.function.empty(); };
-    const Outline& outline = outlines_.at(file);
-    if (!std::ranges::any_of(outline.parts, imports_it) && !outline.mentions.contains("require_relative")) return file;
-    const auto found =
-        std::ranges::find_if(related(file), [&](const fs::path& other) { return function(other, name); });
-    return found == related(file).end() ? file : *found;
-  }
-
- private:
-  void read(const Tree& tree, const fs::path& file) try {
-    const Node root = sources_.root_of(tree.folder / file);
-    outlines_[file] = outline_of(root, *ir::front_end_of(file));
-  } catch (const Error& error) {
-    unreadable_[file] = error.what();
-  }
-
-  std::map<fs::path, std::string> unreadable_;
-  ir::Sources sources_;
-  std::map<fs::path, Outline> outlines_;
-  std::map<fs::path, std::vector<fs::path>> related_;
-  std::map<fs::path, std::multimap<std::string_view, const Part*>> declarers_;
-};
-
-// The order of functions does not count, but that of statements does.
-std::vector<std::string_view> shapes_of(const std::set<const Part*>& parts) {
-  std::vector<const Part*> sorted(parts.begin(), parts.end());
-  std::ranges::sort(sorted, {}, [](const Part* part) { return std::tie(part->declares, part->line, part->shape); });
-  std::vector<std::string_view> shapes;
-  shapes.reserve(sorted.size());
-  for (const Part* part : sorted) shapes.emplace_back(part->shape);
-  return shapes;
-}
+using Does = Part::Does;
 
 class Comparison {
  public:
@@ -171,12 +31,38 @@ class Comparison {
         continue;
       }
       matched_.insert(now);
-      const std::set<const Part*> before = base_.closure(file.before, old), after = head_.closure(moved.after, *now);
-      if (shapes_of(before) == shapes_of(after)) continue;
+      const Parts before = base_.closure(file.before, old), after = head_.closure(moved.after, *now);
+      if (is_same(before, after)) continue;
+      covered_.insert(before.begin(), before.end());
       found_.push_back({old.definition && now->definition ? Is::Changed : Is::Method, old.function, moved});
       if (old.definition && !exported) private_.emplace_back(found_.size() - 1, &old);
       if (old.needs_object) compare_objects(old.function.substr(0, old.function.rfind('.')), moved);
       if (exported) used_.insert(before.begin(), before.end());
+    }
+  }
+
+  // After all the functions, the code outside them.
+  void compare_rest(const ChangedFile& file) {
+    Parts kept;
+    for (const Part& old : base_.parts(file.before)) {
+      if (!old.function.empty() || old.does == Does::Nothing || old.does == Does::Import) continue;
+      const Parts before = base_.closure_of_data(file.before, old);
+      const std::vector<Part>& parts = head_.parts(file.after);
+      const auto now = std::ranges::find_if(parts, [&](const Part& part) {
+        return part.shape == old.shape && !kept.contains(&part) &&
+               is_same(before, head_.closure_of_data(file.after, part));
+      });
+      if (now != parts.end()) kept.insert(&*now);
+      if (old.does == Does::Forward) {
+        compare_export(old, file, now != parts.end());
+      } else if (now == parts.end() && (old.does == Does::Run || !covered_.contains(&old))) {
+        add_code(old, file);
+      }
+    }
+    // A new declaration harms nothing until it is used, but a new statement runs.
+    for (const Part& part : head_.parts(file.after)) {
+      if (part.function.empty() && part.does == Does::Run && part.is_statement && !kept.contains(&part))
+        add_code(part, file);
     }
   }
 
@@ -197,17 +83,54 @@ class Comparison {
   }
 
  private:
+  void add_code(const Part& part, const ChangedFile& file) {
+    const std::string name = !part.exported_as.empty()                        ? part.exported_as
+                             : part.is_statement || part.declares.size() != 1 ? "$load"
+                                                                              : *part.declares.begin();
+    const auto is_it = [&](const Affected& each) { return each.name == name && each.file.before == file.before; };
+    if (std::ranges::none_of(found_, is_it)) found_.push_back({Is::Code, name, file, std::to_string(part.line)});
+  }
+
+  void compare_export(const Part& old, const ChangedFile& file, bool unchanged) {
+    const std::string& name = old.exported_as;
+    if (unchanged || (!name.empty() && base_.function(file.before, name))) return;
+    if (name.empty()) return add_code(old, file);
+    const ChangedFile homes{base_.home_of(file.before, name), head_.home_of(file.after, name)};
+    const Part* before = base_.function(homes.before, name);
+    const Part* now = head_.function(homes.after, name);
+    const auto exports_it = [&](const Part& part) {
+      return part.exported_as == name || (part.does == Does::Forward && part.exported_as.empty());
+    };
+    const auto defines_it = [&](const Part& part) {
+      return part.does != Does::Forward && part.does != Does::Import && !part.is_statement &&
+             part.declares.contains(name);
+    };
+    const auto both_have = [&](const auto& such) {
+      return std::ranges::any_of(base_.parts(file.before), such) && std::ranges::any_of(head_.parts(file.after), such);
+    };
+    if (both_have(defines_it) && both_have([&](const Part& part) { return part.shape == old.shape; })) return;
+    if (std::ranges::none_of(head_.parts(file.after), exports_it) &&
+        std::ranges::none_of(head_.parts(file.after), defines_it)) {
+      found_.push_back({Is::Removed, name, file});
+    } else if (!before || !now || !before->definition || !now->definition || old.declares.size() > 1) {
+      add_code(old, file);
+    } else if (homes.before != homes.after) {
+      matched_.insert(now);
+      found_.push_back({Is::Changed, name, homes});
+    }
+  }
+
   // A method is proved for any object, which says nothing of a change to how one is made.
   void compare_objects(const std::string& owner, const ChangedFile& file) {
     const Part use{.mentions = {owner.substr(owner.rfind(':') + 1)}};
-    const bool is_same = shapes_of(base_.closure(file.before, use)) == shapes_of(head_.closure(file.after, use));
+    const bool same = is_same(base_.closure(file.before, use), head_.closure(file.after, use));
     const auto is_it = [&](const Affected& each) { return each.name == owner && each.file.before == file.before; };
-    if (!is_same && std::ranges::none_of(found_, is_it)) found_.push_back({Is::Method, owner, file});
+    if (!same && std::ranges::none_of(found_, is_it)) found_.push_back({Is::Method, owner, file});
   }
 
   Program &base_, &head_;
   std::vector<Affected> found_;
-  std::set<const Part*> matched_, used_;
+  Parts matched_, used_, covered_;  // new functions; and old parts that an affected export, or any function, uses
   std::vector<std::pair<size_t, const Part*>> private_;
 };
 
@@ -227,9 +150,11 @@ std::vector<Affected> affected_functions(const Tree& base, const Tree& head, con
   Comparison comparison(before, after);
   std::map<fs::path, std::string> unreadable = after.unreadable();
   unreadable.insert(before.unreadable().begin(), before.unreadable().end());
-  for (const auto& [file, outline] : before.outlines()) {
-    const fs::path now = renamed.contains(file) ? renamed[file] : file;
-    if (!unreadable.contains(now)) comparison.compare({file, now});
+  for (const auto step : {&Comparison::compare, &Comparison::compare_rest}) {
+    for (const auto& [file, outline] : before.outlines()) {
+      const fs::path now = renamed.contains(file) ? renamed[file] : file;
+      if (!unreadable.contains(now)) (comparison.*step)({file, now});
+    }
   }
   std::vector<Affected> found = comparison.finished(changed);
   for (const auto& [file, problem] : unreadable) found.push_back({Is::Unreadable, "", {file, file}, problem});

@@ -19,6 +19,7 @@ struct Affected {
     Changed,
     Removed,     // an export
     Method,      // one that was removed, or that changed and cannot be proved
+    Code,        // code outside any function that changed, on the line in `reason`
     Unreadable,  // a file, for `reason`
     Skipped,     // nothing is owed on it, for `reason`
   };

@@ -98,9 +98,31 @@ Names changed_by(Node node) {
   return found;
 }
 
+bool is_call(Node node) {
+  const std::string_view callee = node.field(node.field("function") ? "function" : "method").text();
+  return node.is_any(
+             {"call", "call_expression", "new_expression", "method_invocation", "object_creation_expression"}) &&
+         !is_among(callee, {"require", "require_relative", "private", "private_constant", "module_function", "freeze",
+                            "attr_reader", "attr_writer", "attr_accessor", "Object.freeze"});
+}
+
+bool is_function(Node node) {
+  return is_method(node) ||
+         node.is_any({"arrow_function", "function_expression", "function_declaration", "generator_function", "lambda",
+                      "lambda_expression", "do_block"}) ||
+         (node.is("block") && node.parent().is("call"));
+}
+
+// It changes what the rest of its file means.
+bool is_directive(Node node) {
+  return node.is("future_import_statement") || (node.is("expression_statement") && node.child(0).is("string") &&
+                                                node.child(0).child(0).text() == "use strict");
+}
+
 class Cutter {
  public:
-  Cutter(Node root, const ir::FrontEnd& language) : definitions_(language.definitions(root)) {
+  Cutter(Node root, const ir::FrontEnd& language, bool is_package)
+      : definitions_(language.definitions(root)), is_package_(is_package) {
     if (language.methods) methods_ = language.methods(root);
     for (ir::Definition method : methods_) {
       method.exported =
@@ -112,12 +134,16 @@ class Cutter {
   void cut(Node body, const std::string& owner) {
     for (const Node node : body.children()) {
       const Node inner = unwrapped(node);
+      if (is_directive(node)) directives_ += node.text();
       if (is_docstring(node) || cut_list(node, inner)) continue;
       is_container(inner) ? cut_container(node, inner, owner) : add(node, inner, owner);
     }
   }
 
-  Outline finished() {
+  Outline finished(bool frozen_strings) {
+    for (Part& part : outline_.parts) {
+      if (!part.function.empty()) part.shape += directives_ + (frozen_strings ? "frozen" : "");
+    }
     Names variables;
     for (const Part& part : outline_.parts) {
       if (part.function.empty()) variables.insert(part.declares.begin(), part.declares.end());
@@ -155,10 +181,24 @@ class Cutter {
     for (const Node item : items) {
       if (exports) {
         add(item, item, "");
+        Part::Does& does = outline_.parts.back().does;
+        if (item.is("shorthand_property_identifier") || item.field("value").is_any({"identifier", "member_expression"}))
+          does = Part::Does::Forward;
+        outline_.parts.back().exported_as = (item.is("pair") ? item.child(0) : item).text();
         continue;
       }
       Part& part = part_for(item);
       part.declares = part.mentions;
+      part.does = Part::Does::Import;
+      const bool is_type = node.has_token("type") || item.has_token("type");
+      if (!is_type &&
+          (item.is("export_specifier") || (is_package_ && node.field("module_name").is("relative_import")))) {
+        part.does = Part::Does::Forward;
+        part.exported_as = (item.field("alias")  ? item.field("alias")
+                            : item.field("name") ? item.field("name")
+                                                 : item)
+                               .text();
+      }
       if (item.is("identifier")) part.mentions.insert("default");
       if (const Node source = node.field("source") ? node.field("source") : node.field("module_name"))
         read(source, part);
@@ -196,6 +236,17 @@ class Cutter {
                         : declared_by(inner);
     if (part.mentions.contains("require")) part.mentions.insert("default");
     if (node.has_token("default") || inner.field("left").text() == "module.exports") part.declares.insert("default");
+    const std::vector<Node> all = node.descendants();
+    part.is_statement =
+        part.declares.empty() || inner.field("left").is_any({"member_expression", "attribute", "subscript"});
+    const bool calls = std::ranges::any_of(all, is_call);
+    const bool forwards_all =
+        (node.is("export_statement") && node.field("source")) || (is_package_ && node.is("import_from_statement"));
+    part.does = forwards_all                                                            ? Part::Does::Forward
+                : std::ranges::any_of(all, is_function) || (calls && part.is_statement) ? Part::Does::Run
+                : calls                                                                 ? Part::Does::Compute
+                : part.mentions.contains("require")                                     ? Part::Does::Import
+                                                                                        : Part::Does::Nothing;
     if (part.declares.empty()) {
       // A statement bears on whatever it mentions, apart from the functions that it calls.
       part.declares = part.mentions;
@@ -222,16 +273,18 @@ class Cutter {
   }
 
   std::vector<ir::Definition> definitions_, methods_;
+  bool is_package_;
+  std::string directives_;
   Outline outline_;
   std::vector<std::pair<size_t, Node>> functions_;
 };
 
 }  // namespace
 
-Outline outline_of(Node root, const ir::FrontEnd& language) {
-  Cutter cutter(root, language);
+Outline outline_of(const fs::path& file, Node root) {
+  Cutter cutter(root, *ir::front_end_of(file), file.filename() == "__init__.py");
   cutter.cut(root, "");
-  return cutter.finished();
+  return cutter.finished(root.text().find("frozen_string_literal: true") != std::string_view::npos);
 }
 
 std::string import_word(const fs::path& file) {

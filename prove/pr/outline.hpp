@@ -14,6 +14,15 @@ namespace understudy::pr {
 using Names = std::set<std::string, std::less<>>;
 
 struct Part {
+  // What anything but a function does.
+  enum class Does : uint8_t {
+    Nothing,  // it is data or a type
+    Import,
+    Forward,  // it exports what is defined elsewhere
+    Compute,  // it declares something by a call
+    Run,      // it is a statement with a call, or holds a function that has no name of its own
+  };
+
   // Its tokens and their nesting: the same for code that differs only in layout and comments.
   std::string shape;
   Names declares, mentions;
@@ -23,6 +32,9 @@ struct Part {
   std::optional<ir::Definition> definition;
   bool needs_object = false;
   int line = 0;
+  Does does = Does::Nothing;
+  std::string exported_as;    // of one that forwards; empty for `*`
+  bool is_statement = false;  // it is taken to declare what it mentions
 };
 
 struct Outline {
@@ -30,7 +42,7 @@ struct Outline {
   Names mentions;  // those of all its parts
 };
 
-Outline outline_of(Node root, const ir::FrontEnd& language);
+Outline outline_of(const fs::path& file, Node root);
 // The word by which other files import this one: "tax" for lib/tax.py and for tax/index.js.
 std::string import_word(const fs::path& file);
 

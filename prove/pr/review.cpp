@@ -106,6 +106,11 @@ void decide(Outcome& outcome, WaiverBook& waivers) {
   outcome.analysed = function.is == Is::Removed;
   check.skipped = function.is == Is::Skipped;
   if (check.skipped || function.is == Is::Unreadable) check.reason = function.reason;
+  if (function.is == Is::Code) {
+    check.reason =
+        fmt::format("{}:{}: this code changed, and is no plain function, so it cannot be proved; record and verify it",
+                    function.file.before.string(), function.reason);
+  }
   if (function.is == Is::Method) {
     check.reason = function.file.before.string() +
                    ": a change to how an object is made, or to a special or removed method, cannot be proved; record "

@@ -147,3 +147,31 @@ def test_bad_references_are_named(project):
     commit(project, {"a.py": "A = 1\n"})
     assert '--base: "HEAD~1" names no commit' in project.run("pr", status=2).stderr
     assert "--head" in project.run("pr", "--base", "HEAD", "--head=--all", status=2).stderr
+
+
+FEE = "export function fee(x: number) { return x + 1; }\n"
+PYTHON_FEE = "def fee(x: int) -> int:\n    return x + 1\n"
+VERSIONS = {"v1.ts": FEE, "v2.ts": FEE.replace("1", "2"), "shop/v1.py": PYTHON_FEE, "shop/v2.py": PYTHON_FEE.replace("1", "2")}
+
+
+@pytest.mark.parametrize("name, text, old, new, status", [
+    ("a.ts", "export const pricing = { fee(x: number) { return x + 1; } };", "1", "2", 3),
+    ("a.ts", "const N = 1;\napp.get('/fee', (req, res) => res.send(N));", "1", "2", 3),
+    ("a.ts", "export class Cart { fee = (x: number) => x + 1; }", "1", "2", 3),
+    ("a.py", "import os\nN = 1\n", "N = 1", "N = 1\nos.remove('lock')", 3),
+    ("a.py", "import os\nN = 1\n", "import os", "import re\nWORD = re.compile('a')", 0),
+    ("index.ts", "export { fee } from './v1';\nexport const N = 1;", "export { fee } from './v1';", "", 1),
+    ("shop/__init__.py", "from .v1 import fee\n", "v1", "v2", 1),
+    ("a.rb", "# a\ndef greet(n)\n  'a' << 'b'\nend\n", "# a", "# frozen_string_literal: true", 3),
+])
+def test_code_outside_plain_functions_is_not_passed_over(project, name, text, old, new, status):
+    commit(project, {**VERSIONS, name: text})
+    commit(project, {name: text.replace(old, new)})
+    project.run("pr", status=status)
+
+
+def test_one_change_may_hold_several_languages(project):
+    files = {"a.py": PYTHON_FEE, "b.rb": "# @param x [Integer]\ndef tax(x)\n  x + 1\nend\n"}
+    commit(project, files)
+    commit(project, {name: text.replace("x + 1", "1 + x") for name, text in files.items()})
+    assert project.report("pr", "--types", "int")["totals"]["passed"] == 2
