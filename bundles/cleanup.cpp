@@ -85,7 +85,9 @@ void remove_now(const fs::path& path) {
 }
 
 ScratchFolder::ScratchFolder() {
-  std::string name = fs::absolute(fs::temp_directory_path() / "understudy-XXXXXX");
+  std::error_code missing;
+  std::string name = fs::absolute(fs::temp_directory_path(missing) / "understudy-XXXXXX");
+  if (missing) fail("cannot make a scratch folder in $TMPDIR or /tmp: {}", missing.message());
   if (mkdtemp(name.data()) == nullptr) fail("{}: cannot make a scratch folder: {}", name, std::strerror(errno));
   path_ = name;
   remove_on_interrupt(path_);

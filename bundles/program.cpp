@@ -18,7 +18,10 @@ void Program::require_instead(const std::vector<std::string>& files) {
 
 std::string Program::description() const {
   std::vector<std::string> names;
-  for (const std::string& word : words) names.push_back(word.starts_with('/') ? shown(word) : word);
+  for (const std::string& word : words)
+    names.push_back(word.starts_with('/')   ? shown(word)
+                    : form == Form::Require ? fs::path(word).lexically_normal().string()
+                                            : word);
   return joined(names, form == Form::Require ? ", " : " ");
 }
 

@@ -1,7 +1,9 @@
 #include "cli/report_output.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "bundles/cleanup.hpp"
 #include "bundles/error.hpp"
 #include "bundles/files.hpp"
 #include "bundles/text.hpp"
@@ -13,6 +15,26 @@
 #include "reports/writers.hpp"
 
 namespace understudy {
+namespace {
+
+void guard(const std::vector<fs::path>& inputs, const std::vector<fs::path>& outputs) {
+  // A pipe has no canonical path.
+  const auto resolved = [](const fs::path& path) {
+    std::error_code unresolved;
+    return path.empty() || path.string().starts_with("/dev/") ? fs::path()
+                                                              : fs::weakly_canonical(fs::absolute(path), unresolved);
+  };
+  std::set<fs::path> written;
+  for (const fs::path& output : outputs) {
+    if (!resolved(output).empty() && !written.insert(resolved(output)).second)
+      fail("{}: two reports would go to this one file", shown(output));
+  }
+  for (size_t i = 0; i < inputs.size() && !written.empty(); ++i) {
+    if (written.contains(resolved(inputs[i]))) fail("{}: a report would overwrite this file", shown(inputs[i]));
+  }
+}
+
+}  // namespace
 
 std::string report_as(const std::string& format, const Report& report, bool colour) {
   if (format == "markdown") return markdown_report(report);
@@ -82,14 +104,14 @@ int ReportOutput::deliver_result(const Project& project, std::vector<fs::path> i
     files.emplace_back(format, request.substr(equals + 1));
   }
   if (!out_.empty()) files.emplace_back(format_, out_);
-  const auto guard_inputs = [&](const fs::path& path) {
-    for (const fs::path& kept : inputs) {
-      if (!kept.empty() && fs::weakly_canonical(fs::absolute(path)) == fs::weakly_canonical(fs::absolute(kept)))
-        fail("{}: a report would overwrite this file", shown(kept));
-    }
-  };
-  for (const auto& [format, path] : files) guard_inputs(path);
-  if (!counterexamples_.empty()) guard_inputs(counterexamples_);
+  std::vector<fs::path> outputs;
+  if (!counterexamples_.empty()) outputs.push_back(counterexamples_);
+  for (const auto& [format, path] : files) outputs.push_back(path);
+  guard(inputs, outputs);
+  // If this run ends in an error, an earlier run's pass must not stand in for it.
+  for (const auto& [format, path] : files) {
+    if (fs::is_regular_file(fs::symlink_status(path))) remove_now(path);
+  }
   const Result result = produce();
   for (const auto& [format, path] : files) replace_file(path, result.written_as(format, false));
   if (out_.empty()) {

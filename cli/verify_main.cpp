@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
   approving.add(project_options(project));
 
   AdequacyOptions assessment;
-  ReportOutput answers({"text", "markdown", "json"});
+  ReportOutput answers({"text", "markdown", "json", "github"});
   Subcommand assessing{
       "adequacy",
       "understudy adequacy --require src/words.js --mutant",

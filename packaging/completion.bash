@@ -8,7 +8,7 @@ _understudy() {
     choices=$("${COMP_WORDS[0]}" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^  \(-h,\)\{0,1\}\(--[a-z-]*\).*/\2/p')
   else
     case ${COMP_WORDS[COMP_CWORD - 1]} in
-      --format) choices="text markdown json junit html" ;;
+      --format) choices=$("${COMP_WORDS[0]}" "${COMP_WORDS[1]}" --help | sed -n 's/^  --format FORMAT *\(.*\);.*/\1/p' | tr -d ,) ;;
       --level) choices="f2 f3 f4" ;;
       --runners) choices="replay property model differential" ;;
       *) return ;;

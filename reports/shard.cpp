@@ -31,8 +31,9 @@ Shard Shard::of(const Check& check) {
 
 std::string Shard::text() const { return fmt::format("{}/{}", index, count); }
 
-void Shard::mark(Report& report, const std::string& source) const {
-  for (Check& check : report.checks) check.scope.insert(check.scope.end(), {{"shard", text()}, {"source", source}});
+void Shard::mark(Report& report, const std::string& source, const std::string& terms) const {
+  for (Check& check : report.checks)
+    check.scope.insert(check.scope.end(), {{"shard", text()}, {"source", source}, {"terms", terms}});
 }
 
 void leave_to_other_shards(Check& check) {

@@ -21,8 +21,8 @@ struct Shard {
   bool holds(uint64_t unit) const { return count == 0 || unit % count + 1 == index; }
   std::string text() const;
 
-  // Says so in each check's scope, with a hash of the replacement's source.
-  void mark(Report& report, const std::string& source) const;
+  // Says so in each check's scope, with hashes of the replacement's source and of the run's other terms.
+  void mark(Report& report, const std::string& source, const std::string& terms) const;
 };
 
 // Marks a check as one for which this shard had nothing to judge.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bundles/hash.hpp"
 #include "bundles/text.hpp"
 #include "search/reproductions.hpp"
 
@@ -20,6 +21,13 @@ ReplacementRun::ReplacementRun(const Project& project, const RunOptions& options
       host(with_options(replacement_launch(this->adapter, head, Seconds(options.timeout)), options)),
       sessions(host.open(options.jobs, units)),
       translator(head, this->adapter, sessions[0]->greeting) {}
+
+std::string terms_hash(const Project& project, std::string_view options) {
+  uint64_t hash = hash_of(options);
+  for (const fs::path& file : {project.adapter, project.waivers()})
+    hash = hash_of(fs::exists(file) ? read_file(file) : "", hash);
+  return to_hex(hash);
+}
 
 ComparisonRun::ComparisonRun(const Project& project, const RunOptions& options, const Program& instead)
     : OpenBundle{BundleReader(project.spec)},

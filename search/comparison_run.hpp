@@ -35,6 +35,9 @@ class ReplacementRun {
   std::string checksum_;
 };
 
+// Of what the shards of one run must share beside the bundle and the source: the adapter, the waivers, and `options`.
+std::string terms_hash(const Project& project, std::string_view options);
+
 struct OpenBundle {
   BundleReader bundle;
 };

@@ -126,8 +126,14 @@ Report merge_reports(std::vector<std::pair<std::string, Report>> reports) {
     return each.second.checks.empty() ? 0 : Shard::of(each.second.checks[0]).index;
   });
   Report whole;
-  std::optional<std::pair<Value, std::string>> first_source;  // with its file
-  std::map<std::string, ShardCount> shards;                   // by runner
+  std::map<std::string, std::pair<Value, std::string>> firsts;  // each with its file
+  const auto hold_alike = [&](const std::string& key, const std::optional<Value>& hash, const std::string& file,
+                              std::string_view otherwise) {
+    const auto& [first, its_file] = firsts.try_emplace(key, hash.value_or(Value()), file).first->second;
+    if (first != hash.value_or(Value()))
+      fail("{} between {} and {}, so they cannot be merged", otherwise, its_file, file);
+  };
+  std::map<std::string, ShardCount> shards;  // by runner
   std::map<std::pair<std::string, std::string>, std::pair<size_t, bool>>
       places;  // by name and runner: where, and if sharded
   for (auto& [file, report] : reports) {
@@ -136,11 +142,10 @@ Report merge_reports(std::vector<std::pair<std::string, Report>> reports) {
     for (Check& check : report.checks) {
       const Shard shard = Shard::of(check);
       take(check.scope, "shard");
-      if (const std::optional<Value> source = shard ? take(check.scope, "source") : std::nullopt) {
-        if (!first_source) first_source.emplace(*source, file);
-        if (first_source->first != *source)
-          fail("the replacement's source differs between {} and {}, so they cannot be merged", first_source->second,
-               file);
+      if (shard) {
+        hold_alike("source", take(check.scope, "source"), file, "the replacement's source differs");
+        hold_alike(check.runner, take(check.scope, "terms"), file,
+                   "the adapter, the waivers, the options or the legacy differ");
       }
       if (shard) own[check.runner] = shard;
       if (check.name == check.runner && is_left_to_other_shards(check)) continue;

@@ -139,7 +139,9 @@ Report verify(const Project& project, const VerifyOptions& options) {
   std::ranges::move(notes.gaps, std::back_inserter(report.gaps));
   std::ranges::move(notes.assumptions, std::back_inserter(report.assumptions));
   report.replay = share;
-  if (shard) shard.mark(report, source_hash(run.host));
+  if (shard)
+    shard.mark(report, source_hash(run.host),
+               terms_hash(project, fmt::format("{} {}", joined(named, ","), options.promote_invariants)));
   if (invents) report.seed = options.run.seed;
   return report;
 }

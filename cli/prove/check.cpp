@@ -30,8 +30,8 @@ int run_check(CheckOptions& options, const ReportOutput& output) {
 
 Subcommand check_command() {
   const auto options = std::make_shared<CheckOptions>();
-  const auto output =
-      std::make_shared<ReportOutput>(std::vector<std::string>{"text", "sarif", "markdown", "json", "junit", "html"});
+  const auto output = std::make_shared<ReportOutput>(
+      std::vector<std::string>{"text", "sarif", "markdown", "json", "junit", "html", "github"});
   Subcommand command{
       "check",
       "understudy check src --assurance no-unknown",

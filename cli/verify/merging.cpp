@@ -34,7 +34,7 @@ int merge(const std::vector<std::string>& files, const ReportOutput& output) {
   if (is_adequacy(read_all({files[0]}, parse_json)[0].second)) {
     const Adequacy adequacy = merge_adequacy(read_all(files, parse_json));
     const auto written = [&](const std::string& format, bool) {
-      if (!format.empty() && format != "text" && format != "markdown" && format != "json")
+      if (format == "junit" || format == "html")
         fail("`adequacy` has no {} format; use text, markdown or json", format);
       return adequacy_report(adequacy, format);
     };

@@ -180,7 +180,12 @@ Report exhaust(const Project& project, const RunOptions& run_options, const Exha
   std::erase_if(checks, [](const Check& check) { return check.skipped && check.name.ends_with(kNew); });
   if (!shard) drop_quiet_constructors(checks);
   Report report = run.report(std::move(checks));
-  if (shard) shard.mark(report, source_hash(run.host));
+  if (!shard) return report;
+  const std::string terms =
+      joined({options.scope, options.alphabet, options.values, std::to_string(options.max_cases.value_or(0)),
+              std::to_string(run_options.seed), std::to_string(contracts.size()), legacy ? source_hash(*legacy) : ""},
+             "\n");
+  shard.mark(report, source_hash(run.host), terms_hash(project, terms));
   return report;
 }
 

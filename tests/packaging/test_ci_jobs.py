@@ -28,7 +28,7 @@ def test_the_action_writes_a_summary_and_annotations(broken):
                      COMMAND=command, SHARD=shard, REPORT=report)
 
     assert sorted(step("verify", f"{index}/2", f"shard-{index}.json").returncode for index in (1, 2)) == [0, 1]
-    merged = step("report shard-*.json", "", "whole.json")
+    merged = step("report shard-*.json  # all of them\n", "", "whole.json")
     assert merged.returncode == 1 and "Lib.f" in broken.read("summary.md")
     token = merged.stdout.split("\n")[0].removeprefix("::stop-commands::")
     [annotation] = merged.stdout.split(f"::{token}::\n")[1].splitlines()

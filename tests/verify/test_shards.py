@@ -92,6 +92,23 @@ def test_a_merged_difference_can_be_approved(shop):
     shop.verify("--require", "new.py", "--runners", "replay")
 
 
+def test_shards_of_unlike_runs_are_refused_and_an_error_leaves_no_old_report(shop):
+    def shard(index, *words, status=None):
+        shop.run(*words, "--shard", f"{index}/2", "--format", "json", "--out", f"{index}.json", status=status)
+
+    for index in (1, 2):
+        shard(index, "prove", "--level", "f2", "--require", "new.py", "--values", f"[{index}]", "--scope", "size=1")
+    assert "the options" in shop.run("report", "1.json", "2.json", status=2).stderr
+    replay = ("verify", "--require", "new.py", "--runners", "replay")
+    shard(1, *replay)
+    shop.adapter("errors: {ValueError: KeyError}")
+    shard(2, *replay)
+    assert "the adapter" in shop.run("report", "1.json", "2.json", status=2).stderr
+    shop.write("new.py", "def (")
+    shard(1, *replay, status=2)
+    assert not (shop.root / "1.json").exists()
+
+
 def test_a_far_off_recorded_case_is_shown_among_many_near_ones(project):
     project.freeze_python("def fee(n):\n    return (n + 19) // 40", "[fee(n) for n in range(0, 5000, 20)]")
     project.write("new.py", "def fee(n):\n    return 7 if n == 4000 else (n + 20) // 40")

@@ -242,6 +242,7 @@ Value as_value(const Adequacy& adequacy) {
 }  // namespace
 
 std::string adequacy_report(const Adequacy& adequacy, const std::string& format) {
+  if (format == "github") return github_report(adequacy.report);
   if (format != "json") return for_people(adequacy, format == "markdown");
   Value document = as_value(adequacy);
   if (const std::optional<MutationRun>& run = adequacy.mutation; run && run->shard) {
