@@ -67,7 +67,8 @@ class Guesser {
     mentioned.push_back(claim.differs);
     for (const Term term : smt::subterms(mentioned)) {
       const bool divides = (term.is(Op::FloorModulo) || term.is(Op::Remainder)) && term[1].is(Op::Constant);
-      if (divides && std::ranges::count(state_, term[0], &Quantity::term)) residues_.push_back({term, entered_});
+      if ((divides || term.is(Op::Length)) && std::ranges::count(state_, term[0], &Quantity::term))
+        derived_.push_back({term, entered_});
     }
   }
 
@@ -104,10 +105,14 @@ class Guesser {
     }
   }
 
+  bool is_seen(Term fact) {
+    return std::ranges::all_of(rows_, [&](smt::Evaluator& row) { return holds_for_sure(row, fact); });
+  }
+
   bool offer(Term defined, Term fact) {
     const Term candidate = implies(defined, fact);
     if (candidate.is_true() || std::ranges::count(found_, candidate)) return true;
-    if (!std::ranges::all_of(rows_, [&](smt::Evaluator& row) { return holds_for_sure(row, candidate); })) return false;
+    if (!is_seen(candidate)) return false;
     found_.push_back(candidate);
     return true;
   }
@@ -194,7 +199,7 @@ class Guesser {
 
   void guess_equations(Term where, Effort effort) {
     Terms columns = {integer(1)};
-    for (const std::vector<Quantity>* some : {&context_, &state_, &residues_}) {
+    for (const std::vector<Quantity>* some : {&context_, &state_, &derived_}) {
       for (const Quantity& each : *some) {
         if (each.term.is(Sort::Int) && each.term->range.high != 0x1p62L &&
             values_of({each.term}, where).size() * 3 > rows_.size())
@@ -213,22 +218,37 @@ class Guesser {
   void guess_lists() {
     const auto& [legacy, replacement] = lockstep_.loops;
     const Term at = any_position(0);
-    for (const Leaf& a : legacy&& replacement ? legacy->head : Leaves()) {
+    for (const Leaf& a : (legacy && replacement) ? legacy->head : Leaves()) {
       for (const Leaf& b : replacement->head) {
         if (a.items && b.items) offer(entered_ && (at < a.term && at < b.term), same_items(a, b));
       }
     }
-    // A list that is changed in place is as it was from some position on.
     for (const Loop* loop : lockstep_.loops) {
-      for (size_t leaf = 0; loop && leaf < loop->head.size(); ++leaf) {
-        const Leaf &list = loop->head[leaf], &start = loop->entry[leaf];
-        if (!list.items || start.term == integer(0)) continue;
-        for (const Leaf& from : loop->head) {
-          if (from.term.is(Sort::Int) && !from.items)
-            offer(loop->entered && (from.term <= at && at < start.term), same_items(list, start));
+      for (size_t list = 0; loop && list < loop->head.size(); ++list) {
+        for (size_t index = 0; loop->head[list].items && index < loop->head.size(); ++index) {
+          const Leaf& own = loop->head[index];
+          if (own.term.is(Sort::Int) && (index == list || !own.items)) guess_items(*loop, list, index);
         }
       }
     }
+  }
+
+  // Each pass writes the item at `index`, which counts the passes. Those to come are as they were, and each of those
+  // before is what its pass made.
+  void guess_items(const Loop& loop, size_t list, size_t index) {
+    const Term at = any_position(0), now = loop.head[index].term, first = loop.entry[index].term;
+    const Leaf& start = loop.entry[list];
+    if (index != list && start.term == integer(0)) return;
+    if (index != list) offer(loop.entered && (now <= at && at < start.term), same_items(loop.head[list], start));
+    smt::Substitution in_that_pass = lockstep_.at_start();
+    for (const Quantity& each : state_) {
+      if (each.term.is(Sort::Int) && is_seen(implies(loop.entered, same(each.term - each.start, now - first))))
+        in_that_pass.bind(each.term, each.start + (at - first));
+    }
+    Leaves made = loop.next[list].items(now);
+    if (std::ranges::any_of(made, [](const Leaf& part) { return part.items != nullptr; })) return;
+    for (Leaf& part : made) part.term = in_that_pass(part.term);
+    offer(loop.entered && (first <= at && at < now), same_items(loop.head[list], {now, [&](Term) { return made; }}));
   }
 
   void guess_from_tests(Effort effort) {
@@ -355,7 +375,7 @@ class Guesser {
   const Lockstep& lockstep_;
   std::vector<std::shared_ptr<const Recursion>> recursions_;
   std::deque<smt::Evaluator> rows_;
-  std::vector<Quantity> state_, context_, residues_;
+  std::vector<Quantity> state_, context_, derived_;
   Terms constants_, found_;
   std::set<long double> sizes_;  // of the bounded numbers that the loops mention
   Term entered_ = truth(true);

@@ -8,6 +8,7 @@
 #include "prove/f4/effects.hpp"
 #include "prove/f4/invariants.hpp"
 #include "prove/f4/samples.hpp"
+#include "prove/f4/types.hpp"
 
 namespace understudy::f4 {
 
@@ -77,6 +78,13 @@ void add_assumptions(Check& check, const Pair& pair, const Options& options) {
   if (std::ranges::any_of(pair.halves, changes)) all.emplace_back("No two arguments share a list or record.");
   if (pair.halves[kLegacy].needs_object)
     all.emplace_back("The object is of that very class, and its fields hold values of their types.");
+  const auto is_open_record = [](const ir::Type& type) {
+    const ir::Type& inner = type.is(ir::Sort::List) ? type.item() : type;
+    return inner.is(ir::Sort::Record) && inner.wire == ir::Wire::Plain;
+  };
+  const Half& legacy = pair.halves[kLegacy];
+  if (!has_fixed_widths(*legacy.front_end) && std::ranges::any_of(legacy.types, is_open_record))
+    all.emplace_back("A record has no fields but those of its type.");
   if (recurses) all.emplace_back("Recursion does not overflow the stack.");
   if (has_events)
     all.emplace_back("An unknown call returns, leaves its arguments as they are, and answers both sides alike.");

@@ -6,11 +6,8 @@
 
 namespace understudy::f4 {
 
+using namespace smt;
 using namespace symbolic;
-using smt::integer;
-using smt::Op;
-using smt::Sort;
-using smt::truth;
 
 namespace {
 

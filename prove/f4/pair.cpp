@@ -171,6 +171,15 @@ Setting::Setting(const Project& project) : project(project), waivers(load_waiver
   }
 }
 
+size_t Half::optional_parameters() const {
+  size_t count = 0;
+  for (const Node each : definition.node.field("parameters").children()) {
+    if (each.kind().ends_with("separator")) continue;
+    count = each.field("value") || each.is_any({"assignment_pattern", "optional_parameter"}) ? count + 1 : 0;
+  }
+  return std::min(count, parameters.size());
+}
+
 std::vector<std::pair<ir::Callee, ir::Type>> Half::callees() const {
   std::vector<std::pair<ir::Callee, ir::Type>> found;
   for (const ir::Function& function : translation.functions) {
@@ -186,7 +195,7 @@ std::vector<std::pair<ir::Callee, ir::Type>> Half::callees() const {
   return found;
 }
 
-Pair::Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library)
+Pair::Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library, size_t omitted)
     : externals(setting.adapter.externals) {
   const Half& legacy = halves[kLegacy] = find_half(setting, kLegacy, pairing.legacy, pairing.legacy_root, library);
   ir::Definition own = legacy.definition;
@@ -200,18 +209,19 @@ Pair::Pair(const Setting& setting, const Options& options, const Pairing& pairin
   Named named = pairing.replacement;
   if (named.name.empty()) named.name = mapping.call.empty() ? pairing.legacy.name : mapping.call;
   halves[kReplacement] = find_half(setting, kReplacement, named, pairing.replacement_root, library);
-  translate(options, known ? known->find(operation) : nullptr);
+  translate(options, known ? known->find(operation) : nullptr, omitted);
   if (unusable.empty()) check_object(setting);
   if (unusable.empty()) match_callees();
 }
 
-void Pair::translate(const Options& options, const Operation* recorded) {
+void Pair::translate(const Options& options, const Operation* recorded, size_t omitted) {
   for (const Role role : kRoles) {
     Half& half = halves[role];
     try {
       half.parameters = half.front_end->parameters(*half.sources, half.definition);
       if (half.needs_object && half.parameters.empty()) ir::unsupported({}, "a method without `self`");
       half.types = role == kLegacy ? legacy_types(*this, options, recorded) : replacement_types(*this);
+      if (role == kLegacy) half.types.resize(half.types.size() - omitted);
       half.translation = ir::translate(*half.sources, half.definition, half.types);
     } catch (const ir::Unsupported& problem) {
       const ir::Place place = half.sources->place_of(problem.node ? problem.node : half.definition.node);

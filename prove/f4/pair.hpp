@@ -40,13 +40,15 @@ struct Half {
   ir::Translation translation;
   std::map<std::string, std::string> stand_ins;
 
+  // How many of its last parameters need no argument.
+  size_t optional_parameters() const;
   // Each unknown call that it may make, with the type of its result where that is used.
   std::vector<std::pair<ir::Callee, ir::Type>> callees() const;
 };
 
 struct Pair {
-  // Throws an Error if a function is missing, or a parameter has no type.
-  Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library);
+  // Throws an Error if a function is missing, or a parameter has no type. The last `omitted` arguments are not given.
+  Pair(const Setting& setting, const Options& options, const Pairing& pairing, Library& library, size_t omitted = 0);
 
   std::string name() const { return subject + "." + operation; }
   bool same_language() const { return halves[kLegacy].front_end == halves[kReplacement].front_end; }
@@ -59,7 +61,7 @@ struct Pair {
   std::string unusable, obstacle;
 
  private:
-  void translate(const Options& options, const Operation* recorded);
+  void translate(const Options& options, const Operation* recorded, size_t omitted);
   void check_object(const Setting& setting);
   void match_callees();
 };

@@ -5,6 +5,7 @@
 
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
+#include "prove/f4/defaults.hpp"
 #include "prove/f4/engine.hpp"
 
 namespace understudy::f4 {
@@ -50,13 +51,20 @@ Proofs prove(const Project& project, const RunOptions& run, const Options& optio
     }
   };
   std::vector<std::unique_ptr<Pair>> pairs(pairings.size());
+  std::vector<std::unique_ptr<ShorterCalls>> shorter(pairings.size());
   std::vector<std::vector<const Pair*>> groups;
   std::vector<std::pair<size_t, size_t>> work;  // a pairing and its group
   for (size_t at = 0; at < pairings.size(); ++at) {
-    guarded(at, [&] { pairs[at] = std::make_unique<Pair>(setting, options, pairings[at], library); });
+    guarded(at, [&] {
+      pairs[at] = std::make_unique<Pair>(setting, options, pairings[at], library);
+      if (pairs[at]->unusable.empty()) {
+        shorter[at] = std::make_unique<ShorterCalls>(setting, options, pairings[at], library, *pairs[at]);
+      } else {
+        proofs.each[at].check = undecided(pairs[at]->name(), pairs[at]->unusable);
+      }
+    });
+    if (!shorter[at]) continue;
     const Pair* pair = pairs[at].get();
-    if (pair && !pair->unusable.empty()) proofs.each[at].check = undecided(pair->name(), pair->unusable);
-    if (!pair || !pair->unusable.empty()) continue;
     auto group = std::ranges::find_if(groups, [&](const auto& members) {
       return std::ranges::all_of(members, [&](const Pair* other) { return can_share(*pair, *other); });
     });
@@ -69,7 +77,11 @@ Proofs prove(const Project& project, const RunOptions& run, const Options& optio
   for_each_in_parallel(work.size(), run.jobs > 0 ? run.jobs : core_count(), [&](size_t item, size_t) {
     const size_t at = work[item].first;
     const Clock::time_point start = Clock::now();
-    guarded(at, [&] { proofs.each[at] = decide(setting, *pairs[at], run, options, rigs[work[item].second], waivers); });
+    const auto decided = [&](const Pair& pair) {
+      return pair.unusable.empty() ? decide(setting, pair, run, options, rigs[work[item].second], waivers)
+                                   : Proof{undecided(pair.name(), pair.unusable)};
+    };
+    guarded(at, [&] { proofs.each[at] = shorter[at]->extended(decided(*pairs[at]), decided); });
     proofs.each[at].time = Clock::now() - start;
   });
   Report& report = proofs.report;

@@ -19,7 +19,8 @@ constexpr int64_t kMaxItems = 3000;
 constexpr int64_t kAnswersKept = 24;
 
 long double exactly(const Value& number) {
-  return number.is(Kind::Int) ? number.integer() : static_cast<long double>(to_double(number));
+  if (number.is(Kind::Float)) return number.real();
+  return number.is(Kind::Int) ? number.integer() : std::strtold(number.payload().string().c_str(), nullptr);
 }
 
 // Fewer digits first, then nearer to zero, then positive.

@@ -111,8 +111,9 @@ std::optional<Sample> Trials::admit(const Assignment& inputs, size_t fuel) try {
       settled_.insert(key);
       return std::nullopt;
     }
-    const bool is_unfinished = predicted.fate == Fate::Long || predicted.fate == Fate::Deep;
-    const bool is_worth_it = role == kReplacement && (predicted.fate == Fate::Deep || magnitude(inputs) <= kSmall);
+    const bool is_doomed = predicted.fate == Fate::Endless || predicted.fate == Fate::Deep;
+    const bool is_unfinished = is_doomed || predicted.fate == Fate::Long;
+    const bool is_worth_it = role == kReplacement && (is_doomed || magnitude(inputs) <= kSmall);
     if (is_unfinished && !(is_worth_it && risks_++ < kMaxRisks)) return std::nullopt;
   }
   tried_.insert(key);
@@ -129,8 +130,8 @@ void Trials::judge(Sample& sample, Run legacy, Run replacement, Ledger& ledger) 
   if (!sample.seen[kLegacy] || replacement.seen.empty() || replacement.denial() || first_refused(replacement) == 0)
     return;
   Observation& seen = replacement.seen[0];
-  if (find(seen, "hang") && magnitude(sample.inputs) > kSmall) return;
   const Prediction& predicted = sample.predicted[kReplacement];
+  if (find(seen, "hang") && predicted.fate != Fate::Endless && magnitude(sample.inputs) > kSmall) return;
   if (predicted.stop && predicted.stops(Stop::Kind::Undefined)) {
     seen = {{"crash", fmt::format("undefined behaviour at {}: {}; this run gave {}", predicted.stop->place.text(),
                                   predicted.stop->text, to_json(seen))}};

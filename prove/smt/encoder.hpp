@@ -45,6 +45,8 @@ class Encoder {
   // encoder_integers.cpp
   z3::expr of_integers(Term term);
   z3::expr bitwise(Term term);
+  z3::expr divided_by_unknown(Term term);
+  void state_of(Term term, const z3::expr& fact);
   z3::expr integer_at(long double number);
   const Range& range(Term term);
   // The lowest bits of its two's complement.

@@ -35,6 +35,31 @@ z3::expr Encoder::bounded(const z3::expr& number, const Range& range) {
   return holds;
 }
 
+// On a path that is not taken, an operand may lie outside its range, and nothing is known of the result.
+void Encoder::state_of(Term term, const z3::expr& fact) {
+  const z3::expr are_in_range = bounded((*this)(term[0]), term[0]->range) && bounded((*this)(term[1]), term[1]->range);
+  side_conditions.push_back(z3::implies(are_in_range, fact));
+}
+
+// All four come of one quotient and one remainder, of which only linear facts are stated.
+z3::expr Encoder::divided_by_unknown(Term term) {
+  z3::expr result = unknown(term);
+  const z3::expr a = (*this)(term[0]), b = (*this)(term[1]), size = z3::ite(b < 0, -b, b);
+  const auto of_both = [&](const char* name) { return z3_.function(name, a.get_sort(), a.get_sort(), a.get_sort()); };
+  const z3::expr times = of_both("quotient")(a, size), rest = of_both("remainder")(a, size);
+  z3::expr facts = 0 <= rest && rest < size && z3::ite(a < 0, a <= times && times < 0, 0 <= times && times <= a);
+  for (const int count : {-1, 0, 1}) {
+    const z3::expr left = a - count * size;
+    facts = facts && z3::ite(0 <= left && left < size, times == count && rest == left, times != count);
+  }
+  const bool floors = term.is(Op::FloorDivide) || term.is(Op::FloorModulo);
+  const z3::expr is_short = rest != 0 && (floors ? b : a) < 0, steps = z3::ite(is_short, times + 1, times);
+  const z3::expr own = term.is(Op::FloorModulo) || term.is(Op::Remainder) ? z3::ite(is_short, rest - size, rest)
+                                                                          : z3::ite(b < 0, -steps, steps);
+  state_of(term, b == 0 || (facts && result == own));
+  return result;
+}
+
 z3::expr Encoder::bitwise(Term term) {
   const Range both = hull(term[0]->range, term[1]->range);
   if (!term[1].is(Op::Constant) || !term[1]->range.within({0, 0x1p62L})) {
@@ -43,6 +68,18 @@ z3::expr Encoder::bitwise(Term term) {
       const z3::expr sum = (*this)(term[0]) + (*this)(term[1]);
       const z3::expr is_set = term.is(Op::BitAnd) ? sum == 2 : term.is(Op::BitOr) ? sum >= 1 : sum == 1;
       side_conditions.push_back(result == z3::ite(is_set, z3_.int_val(1), z3_.int_val(0)));
+    }
+    // Integers without a width have no bit-vectors to fall back on, so each operation is tied to a plain `and`.
+    for (const int side : {0, 1}) {
+      const Term own = term[side], other = term[1 - side];
+      if (both.is_bounded()) break;
+      if (!term.is(Op::BitAnd)) {
+        const Term shared = integer_operation(Op::BitAnd, own, other);
+        state_of(term, result == (*this)(own + other - shared * integer(term.is(Op::BitOr) ? 1 : 2)));
+        break;
+      }
+      if (own.is(Op::Add) && own[1] == integer(-1) && own[0].is(Op::Multiply) && own[0][1] == integer(-1))
+        state_of(term, result == (*this)(other - integer_operation(Op::BitAnd, own[0][0], other)));
     }
     return result;
   }
@@ -61,6 +98,7 @@ z3::expr Encoder::bitwise(Term term) {
 z3::expr Encoder::of_integers(Term term) {
   if (term.is(Op::ToInteger)) return unknown(term);
   if (term->op >= Op::BitAnd && term->op <= Op::BitXor) return bitwise(term);
+  if (encoding_ == Encoding::Ordinals && divides_by_unknown(term)) return divided_by_unknown(term);
   z3::expr a = (*this)(term[0]);
   const z3::expr b = (*this)(term->operands.back());
   const bool is_positive = term->operands.back()->range.low >= 0;

@@ -6,13 +6,18 @@
 namespace understudy::smt {
 
 enum class Encoding {
-  Ordinals,  // as Integers, but a float is its ordinal, and rounding and a string's length and units are unknown too
+  // As Integers, but a float is its ordinal; and rounding, dividing by an unknown, and a string's length and units are
+  // unknown too.
+  Ordinals,
   Integers,  // float arithmetic is unknown functions
   Mixed,     // integers, and exact float arithmetic
   Bits,      // exact; but an unbounded integer is given 64 bits, so that no proof comes of it
 };
 
 std::string_view encoding_name(Encoding encoding);
+inline bool divides_by_unknown(Term term) {
+  return term->op >= Op::FloorDivide && term->op <= Op::Remainder && !is_choice_of_constants(term[1]);
+}
 
 // It has no time limit.
 Answer attempt(const Query& query, Encoding encoding);

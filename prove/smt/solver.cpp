@@ -101,21 +101,23 @@ Answer unpacked(const std::string& text) {
 // The most promising first.
 std::vector<Encoding> encodings_for(const Terms& facts) {
   bool has_floats = false, has_bits = false, is_bounded = true, has_strings = false, has_units = false, rounds = false;
+  bool divides = false;
   for (const Term term : subterms(facts)) {
     has_floats |= is_float(term->sort) && !term->operands.empty() && !term.is(Op::If) && !term.is(Op::Input);
     has_bits |= term->op >= Op::BitAnd && term->op <= Op::ShiftRight;
     has_strings |= term->op >= Op::Length;
+    divides |= divides_by_unknown(term);
     has_units |= term.is(Op::At);
     rounds |= term->op >= Op::Floor && term->op <= Op::RoundAway;
     is_bounded &= !term.is(Sort::Int) || term->range.is_bounded();
   }
-  std::vector<Encoding> encodings = {rounds || has_strings ? Encoding::Integers : Encoding::Ordinals, Encoding::Bits};
+  std::vector<Encoding> encodings = {rounds || has_strings || divides ? Encoding::Integers : Encoding::Ordinals, Encoding::Bits};
   if (has_bits && is_bounded && !has_strings && !has_floats) std::swap(encodings[0], encodings[1]);
   // Z3's general solver has a way with remainders and products that its core lacks.
   const bool suits_bits = !has_strings && (has_floats || has_bits || is_bounded);
   if (has_strings || !is_bounded || !(has_floats || has_bits))
     encodings.insert(encodings.begin() + (suits_bits ? 2 : 1), Encoding::Mixed);
-  if (has_units) encodings.insert(encodings.begin(), Encoding::Ordinals);
+  if (has_units || divides) encodings.insert(encodings.begin(), Encoding::Ordinals);
   return encodings;
 }
 

@@ -10,6 +10,7 @@ Term rebuilt(Term term, const Terms& operands) {
     case Op::If: return pick(operands[0], operands[1], operands[2]);
     case Op::Same: return same(operands[0], operands[1]);
     case Op::Wrap: return wrap(operands[0], term->range);
+    case Op::Length: return string_operation(Op::Length, operands);
     default: break;
   }
   if (term.is(Sort::Int) && term.is(Op::Add)) return operands[0] + operands[1];

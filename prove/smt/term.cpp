@@ -219,6 +219,10 @@ Term string_operation(Op op, Terms operands, char32_t most) {
       if (text.is(Op::Slice) && text[1] + integer(1) == text[2]) return integer(1);
       if (text.is(Op::Slice)) return promise(text[2] - text[1], kLengths);
       if (text.is(Op::FromUnit)) return integer(1);
+      if (text.is(Op::Concat) && text->height < kFewChoices) {
+        const Term first = string_operation(op, {text[0]});
+        return promise(first + string_operation(op, {text[1]}), kLengths);
+      }
       if (text->name == "exact.decimal") return length_of_decimal(text);
       return raw(op, Sort::Int, operands, kLengths);
     case Op::Concat: return concatenated(text, operands[1]);

@@ -78,6 +78,7 @@ class Executor {
 
   // sequences.cpp
   Datum of_lists(const ir::Expr& expression);
+  Datum of_collections(const ir::Expr& expression);
   Term of_strings(const ir::Expr& expression);
   Term surplus(const ir::Expr& text);
   Term ordered_strings(const ir::Expr& a, const ir::Expr& b);

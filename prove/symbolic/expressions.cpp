@@ -111,6 +111,7 @@ Datum Executor::compute(const ir::Expr& expression) {
     }
     default: break;
   }
+  if (op >= Op::Position) return of_collections(expression);
   if (op <= Op::LessEqual || op == Op::Truthy) return boolean(logical(expression));
   if (op != Op::Apply && (type.is(Sort::List) || operands[0].is(Sort::List))) return of_lists(expression);
   const bool is_real = op != Op::Apply && (type.is(Sort::Float) || operands[0].is(Sort::Float));

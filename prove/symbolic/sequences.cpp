@@ -1,5 +1,7 @@
 // Lowering strings and lists.
 #include "prove/symbolic/counterpart.hpp"
+#include <algorithm>
+
 #include "prove/symbolic/executor.hpp"
 
 namespace understudy::symbolic {
@@ -127,6 +129,40 @@ Datum Executor::of_lists(const ir::Expr& expression) {
     return either(
         at < first.term, [&] { return first.items(at); }, [&] { return second.items(at - first.term); });
   });
+}
+
+// Only a Map or Set whose keys are constants.
+Datum Executor::of_collections(const ir::Expr& expression) {
+  const Op op = expression->op;
+  const ir::Expr& holder = expression->operands[0];
+  const auto require = [](bool holds) {
+    if (!holds) throw smt::TooLarge("a Map or Set that is no constant");
+  };
+  require(op == Op::Position || op == Op::WithEntry || op == Op::Distinct);
+  const Piece given = holder.is(ir::Sort::List) ? piece(holder) : piece(holder).fields.at(0).pieces().at(0);
+  require(given.term.is(smt::Op::Constant));
+  const auto key_of = [&](const Datum& entry) {
+    Datum key = holder.is(ir::Sort::List) || holder.type().name == "Set" ? entry : entry.pieces().at(0).field("0");
+    require(std::ranges::all_of(key.pieces(), [](const Piece& each) { return each.fields.empty() && !each.items; }));
+    return key;
+  };
+  std::vector<Datum> entries;
+  const auto position_of = [&](const Datum& key) {
+    Term found = integer(-1);
+    for (size_t at = entries.size(); at-- > 0;) found = pick(equal(key_of(entries[at]), key), integer(at), found);
+    return found;
+  };
+  const auto put = [&](const Datum& entry) {
+    const Term at = position_of(key_of(entry));
+    require(at.is(smt::Op::Constant));
+    (at == integer(-1) ? entries.emplace_back() : entries[at->value.integer()]) = entry;
+  };
+  for (int64_t at = 0; at < given.term->value.integer(); ++at)
+    op == Op::Distinct ? put(given.items(integer(at))) : entries.push_back(given.items(integer(at)));
+  const Shape shape = conventions_.shape_of(expression.type());
+  if (op == Op::Position) return scalar(shape, position_of(value(expression->operands[1])));
+  if (op == Op::WithEntry) put(value(expression->operands[1]));
+  return record(shape, {list(given.shape, entries)});
 }
 
 }  // namespace understudy::symbolic

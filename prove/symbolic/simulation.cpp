@@ -79,10 +79,13 @@ class Simulator {
   bool repeat(const Loop& loop, smt::Evaluator& evaluate) {
     if (!evaluate.holds(loop.entered)) return true;
     const bool is_kept = depth_ == 0 && fuel_ <= kTracingFuel && !prediction.passes.contains(&loop);
+    smt::Assignment earlier;
     for (size_t pass = 0; pass == 0 || evaluate.holds(loop.continues); ++pass) {
       spend(loop.is_recursion ? depth_ + pass : 0);
       smt::Assignment state;
       store(pass == 0 ? loop.entry : loop.next, loop.head, evaluate, state);
+      if (pass > 0 && state == earlier) throw Unfinished(Fate::Endless);
+      if ((pass & (pass - 1)) == 0) earlier = state;
       evaluate.update(state);
       if (is_kept && pass < kPassesKept) prediction.passes[&loop].push_back(evaluate.assignment());
       if (!walk(loop.steps, evaluate)) return false;

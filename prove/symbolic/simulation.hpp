@@ -16,6 +16,7 @@ struct Prediction {
     Ends,
     Stops,
     Long,          // it needs more passes or calls than it was allowed
+    Endless,       // a loop came back to a state that it had been in
     Deep,          // it recurses so far that a real stack may overflow
     Incomputable,  // a value is too large, or only the runtime knows it
   };

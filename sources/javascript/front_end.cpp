@@ -45,9 +45,9 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
 
 void translate(Builder& builder, const Definition& definition, const std::vector<Var>& arguments) {
   const Node root = root_of(definition.node);
-  for (const char* built_in : {"Array", "String", "Number", "Object", "Map", "Set"}) {
-    if (is_changed(builder.sources(), root, built_in))
-      builder.refuse(root, std::string("a file that changes `") + built_in + "`");
+  for (const char* built_in : {"Array", "String", "Number", "Object", "Map", "Set", "Math", "exports", "module"}) {
+    if (const Node patch = patch_of(builder.sources(), root, built_in))
+      builder.refuse(patch, std::string("a file that changes `") + built_in + "`");
   }
   const Node named = definition.node.field("name") ? definition.node : definition.node.parent();
   if (named.is_any({"function_declaration", "variable_declarator"})) resolve(builder.sources(), named.field("name"));

@@ -265,6 +265,19 @@ bool is_changed(ir::Sources& sources, Node root, std::string_view name) {
   });
 }
 
+Node patch_of(ir::Sources& sources, Node root, std::string_view name) {
+  const bool is_exports = name == "exports" || name == "module";
+  for (Node node : sources.index_of<Index>(root).uses(name)) {
+    while (node.role() == "object" || bare(node.parent()) == bare(node)) node = node.parent();
+    const Node called = node.parent().child(0) == node ? node.parent().parent().field("function") : Node();
+    const bool is_reflected = is_among(called.field("property").text(), {"assign", "defineProperty", "defineProperties", "set"});
+    if (is_exports ? is_target(node) && node.is("subscript_expression")
+                   : is_target(node) || is_reflected || bare(node).field("property").text() == "prototype")
+      return node;
+  }
+  return {};
+}
+
 bool is_handed_on(ir::Sources& sources, Node root, std::string_view name) {
   return std::ranges::any_of(sources.index_of<Index>(root).uses(name), [](Node node) {
     const Node parent = node.parent();

@@ -48,6 +48,10 @@ Expr Reader::element(const Expr& receiver, const std::vector<Expr>& given) {
       return looked_up(
           b_, whole, key, [&](const Expr& a, const Expr& b) { return same_key(b_, a, b); }, std::identity(), null);
     }
+    if (is_plain(whole, Sort::Int) && is_plain(key, Sort::Int) && given.size() == 1) {
+      b_.unsupported_if(key < integer(0), "a bit at a negative position");
+      return make(Op::BitAnd, {make(Op::ShiftRight, {whole, key}), integer(1)});
+    }
     if (!is_plain(whole, Sort::List) && !is_plain(whole, Sort::String)) unsuited("[]", {whole, key});
     if (is_range(key) && given.size() == 1) {
       const Expr first = part(key, 0), last = part(key, 1);
