@@ -79,8 +79,9 @@ class Guesser {
     guess_lists();
     if (lockstep_.inner.empty()) guess_from_tests(effort);
     for (const auto& recursion : recursions_) guess_calls(*recursion);
-    if (effort == Effort::Full) guess_growth();
-    if (effort == Effort::Full) guess_cases();
+    if (effort > Effort::Linear) guess_counts();
+    if (effort > Effort::Linear) guess_growth();
+    if (effort > Effort::Linear) guess_cases();
     return found_;
   }
 
@@ -207,8 +208,9 @@ class Guesser {
       }
     }
     columns = offer_equations(columns, where);
+    std::erase_if(columns, [&](Term each) { return std::ranges::count(derived_, each, &Quantity::term) > 0; });
     const size_t factors = columns.size();
-    if (effort == Effort::Linear || factors > kMaxFactors + 1) return;
+    if (effort < Effort::Full || factors > kMaxFactors + 1) return;
     for (size_t first = 1; first < factors; ++first) {
       for (size_t second = first; second < factors; ++second) columns.push_back(columns[first] * columns[second]);
     }
@@ -260,7 +262,7 @@ class Guesser {
     for (const Quantity& each : state_) {
       for (const Term bound : each.term.is(Sort::Int) ? constants_ : Terms()) {
         offer(each.defined, each.term <= bound);
-        if (effort == Effort::Full) offer(each.defined, each.term < bound);
+        if (effort > Effort::Linear) offer(each.defined, each.term < bound);
       }
     }
     const auto& [legacy, replacement] = lockstep_.loops;
@@ -270,6 +272,18 @@ class Guesser {
       for (const Term second : {replacement->continues, !replacement->continues}) {
         if (!offer(entered_, !(first && second))) guess_equations(entered_ && (first && second), Effort::Linear);
       }
+    }
+  }
+
+  // A count of multiples has not yet taken in the number that is about to be tested.
+  void guess_counts() {
+    for (const Quantity& each : derived_) {
+      if (!each.term.is(Op::FloorModulo) && !each.term.is(Op::Remainder)) continue;
+      Terms columns = {integer(1), integer_operation(Op::FloorDivide, each.term[0] - integer(1), each.term[1])};
+      for (const Quantity& other : state_) {
+        if (other.term.is(Sort::Int) && other.term->range.high != 0x1p62L) columns.push_back(other.term);
+      }
+      offer_equations(columns, entered_);
     }
   }
 
@@ -300,6 +314,7 @@ class Guesser {
       }
     }
     for (const Quantity& a : state_) all.push_back(same(a.term, a.start));
+    const size_t single = all.size();
     for (const Quantity& a : state_) {
       for (const Quantity& b : state_) {
         if (a.term->id >= b.term->id || a.term->sort != b.term->sort) continue;
@@ -310,6 +325,10 @@ class Guesser {
         all.push_back(same(a.term, b.term));
       }
     }
+    // Two that are seldom equal are so by chance.
+    std::map<uint32_t, size_t> held;
+    for (const Term test : all) held[test->id] = std::ranges::count_if(rows_, [&](auto& row) { return holds_for_sure(row, test); });
+    std::stable_sort(all.begin() + single, all.end(), [&](Term a, Term b) { return held[a->id] > held[b->id]; });
     return all;
   }
 
@@ -322,7 +341,9 @@ class Guesser {
         if (holds_for_sure(row, entered_)) held.push_back(holds_for_sure(row, test));
       }
       const bool varies = std::ranges::count(held, true) > 0 && std::ranges::count(held, false) > 0;
-      if (varies && table.size() < kMaxTests) table.emplace_back(test, std::move(held));
+      const auto twin = std::ranges::find(table, held, [](const auto& entry) -> auto& { return entry.second; });
+      if (twin != table.end()) offer(entered_, same(test, twin->first));
+      if (varies && twin == table.end() && table.size() < kMaxTests) table.emplace_back(test, std::move(held));
     }
     for (auto a = table.begin(); a != table.end(); ++a) {
       for (auto b = table.begin(); b != a; ++b) {

@@ -5,7 +5,8 @@
 
 namespace understudy::f4 {
 
-enum class Effort { Linear, Full };
+// Each adds to the one before: what holds only in some states, and bounds on sums; then products.
+enum class Effort : uint8_t { Linear, Cases, Full };
 
 // From `states`.
 Terms candidates_for(const Lockstep& lockstep, const Claim& claim, Effort effort);

@@ -35,7 +35,7 @@ using Loops = std::vector<const Loop*>;
 
 std::vector<Plan> plans() {
   std::vector<Plan> all;
-  for (const Effort effort : {Effort::Linear, Effort::Full}) {
+  for (const Effort effort : {Effort::Linear, Effort::Cases, Effort::Full}) {
     all.insert(all.end(), {{effort, true}, {effort}, {effort, false, true}});
   }
   for (const auto& [effort, pace] : {std::pair(Effort::Linear, Plan::Pace::Ahead),

@@ -15,7 +15,7 @@ using symbolic::Leaves;
 
 namespace {
 
-constexpr int64_t kMaxItems = 3000;
+constexpr int64_t kMaxItems = 3000, kItemsShrunk = 12;
 constexpr int64_t kAnswersKept = 24;
 
 long double exactly(const Value& number) {
@@ -76,7 +76,18 @@ void add_simpler(const Leaves& leaves, const Assignment& inputs, smt::Evaluator&
     const std::string key = evaluate.key_of(leaf.term);
     const Value value = evaluate(leaf.term);
     for (Value& each : simpler_values(value, leaf.term)) found.emplace_back(inputs)[key] = std::move(each);
-    const int64_t length = leaf.items ? std::min<int64_t>(value.integer(), 12) : 0;
+    const int64_t length = leaf.items ? std::min(value.integer(), kItemsShrunk) : 0;
+    // Of a long list, runs of items are set to zero together.
+    const int64_t whole = length == kItemsShrunk ? value.integer() : 0;
+    for (int64_t run = whole - 1; run * kItemsShrunk > whole; run /= 2) {
+      for (int64_t from = 0; from + run <= whole; from += run) {
+        Assignment plainer = inputs;
+        for (int64_t at = from; at < from + run; ++at) {
+          for (const Leaf& part : leaf.items(smt::integer(at))) plainer.erase(evaluate.key_of(part.term));
+        }
+        if (plainer.size() < inputs.size()) found.push_back(std::move(plainer));
+      }
+    }
     for (int64_t gone = 0; gone < length; ++gone) {
       Assignment& shorter = found.emplace_back(inputs);
       shorter[key] = value.integer() - 1;

@@ -46,6 +46,8 @@ bool is_slow(Term term) {
          term.is(Op::Wrap) || (term.is(Op::Multiply) && !term[1].is(Op::Constant));
 }
 
+bool rounds(Term term) { return term.is(Op::ToInteger) || (term->op >= Op::Floor && term->op <= Op::RoundAway); }
+
 class Aimer {
  public:
   Aimer(const Assignment& start, std::vector<Assignment>& found) : at_(start), found_(found) {}
@@ -55,6 +57,7 @@ class Aimer {
       for (const long double end : {term->range.low, term->range.high}) equate(term, integer_at(end), false);
       return;
     }
+    if (rounds(term)) return bisect(same(term, constant(term->sort, at_(term))));
     bisect(real_less(term[0], term[1]));
     bisect(real_less(term[1], term[0]));
     for (const int side : {0, 1}) {
@@ -167,7 +170,7 @@ std::vector<Assignment> aimed_at_borders(const Terms& roots, const std::vector<A
       continue;
     slow.insert(term->id);
     const bool compares = term->op >= Op::Same && term->op <= Op::Equal;
-    if (term.is(Op::Wrap) || (compares && (term[0].is(Sort::Int) || is_float(term[0]->sort)))) targets.push_back(term);
+    if (term.is(Op::Wrap) || rounds(term) || (compares && (term[0].is(Sort::Int) || is_float(term[0]->sort)))) targets.push_back(term);
   }
   std::vector<Assignment> found;
   for (const Assignment& start : starts) {

@@ -20,7 +20,7 @@ std::string Evaluator::key_of(Term input) {
 
 void Evaluator::update(const Assignment& changes) {
   for (const auto& [key, value] : changes) assignment_[key] = value;
-  known_.clear();
+  ++version_;
 }
 
 Value Evaluator::of_input(const Node& input, const List& arguments) {
@@ -35,22 +35,31 @@ Value Evaluator::of_input(const Node& input, const List& arguments) {
                                     : Value("");
 }
 
-Value Evaluator::operator()(Term term) {
+const Value& Evaluator::value_of(Term term) {
   if (term.is(Op::Constant)) return term->value;
-  if (const auto found = known_.find(term->id); found != known_.end()) return found->second;
-  Value result;
-  if (term.is(Op::If)) {
-    result = (*this)(term[holds(term[0]) ? 1 : 2]);
-  } else if (term.is(Op::And)) {
-    result = holds(term[0]) && holds(term[1]);
-  } else {
-    List operands;
-    operands.reserve(term->operands.size());
-    for (const Term operand : term->operands) operands.push_back((*this)(operand));
-    is_approximate |= term.is(Op::Apply) && is_float(term->sort) && !is_exactly_known(*term);
-    result = term.is(Op::Input) ? of_input(*term, operands) : compute(*term, operands);
+  if (term.is(Op::Within)) return value_of(term[0]);
+  auto& [version, value] = known_[term->id];
+  if (version != version_) value = computed(term);
+  version = version_;
+  return value;
+}
+
+Value Evaluator::computed(Term term) {
+  if (term.is(Op::If)) return value_of(term[holds(term[0]) ? 1 : 2]);
+  if (term.is(Op::And)) return holds(term[0]) && holds(term[1]);
+  if (term.is(Op::Not)) return !holds(term[0]);
+  if (term.is(Op::Add) || term.is(Op::Less)) {
+    // Most of a long loop's work.
+    const Value &a = value_of(term[0]), &b = value_of(term[1]);
+    const bool are_small = a.is(Kind::Int) && b.is(Kind::Int);
+    if (are_small && term.is(Op::Less)) return a.integer() < b.integer();
+    if (int64_t sum = 0; are_small && !__builtin_add_overflow(a.integer(), b.integer(), &sum)) return sum;
   }
-  return known_[term->id] = std::move(result);
+  List operands;
+  operands.reserve(term->operands.size());
+  for (const Term operand : term->operands) operands.push_back(value_of(operand));
+  is_approximate |= term.is(Op::Apply) && is_float(term->sort) && !is_exactly_known(*term);
+  return term.is(Op::Input) ? of_input(*term, operands) : compute(*term, operands);
 }
 
 bool holds_for_sure(Evaluator& evaluate, Term term) try { return evaluate.holds(term); } catch (const TooLarge&) {

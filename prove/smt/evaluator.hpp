@@ -20,8 +20,8 @@ class Evaluator {
   explicit Evaluator(Assignment assignment = {}) : assignment_(std::move(assignment)) {}
 
   // Both throw TooLarge.
-  Value operator()(Term term);
-  bool holds(Term term) { return (*this)(term).boolean(); }
+  Value operator()(Term term) { return value_of(term); }
+  bool holds(Term term) { return value_of(term).boolean(); }
 
   std::string key_of(Term input);
   const Assignment& assignment() const { return assignment_; }
@@ -33,10 +33,14 @@ class Evaluator {
   bool is_approximate = false;
 
  private:
+  const Value& value_of(Term term);
+  Value computed(Term term);
   Value of_input(const Node& input, const List& arguments);
 
   Assignment assignment_;
-  std::unordered_map<uint32_t, Value> known_;
+  // Each with the `version_` of the assignment that it came from.
+  std::unordered_map<uint32_t, std::pair<uint64_t, Value>> known_;
+  uint64_t version_ = 1;
 };
 
 // False also if it cannot be computed.

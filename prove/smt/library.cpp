@@ -56,6 +56,10 @@ Value compute_library(const Node& node, const List& all) {
   if (name == "before") return code_points(all[0].string()) < code_points(all[1].string());
   if (name == "surplus_utf16") return to_utf16(all[0].string()).size() - code_points(all[0].string()).size();
   if (name == "surplus_bytes") return all[0].string().size() - code_points(all[0].string()).size();
+  if (name == "last_index") {
+    if (code_points(all[0].string()).size() != all[0].string().size()) throw TooLarge("the text is not plain ASCII");
+    return static_cast<int64_t>(all[0].string().rfind(all[1].string()));
+  }
   if (name == "fixed" || name == "round_decimal") {
     const double size = std::abs(all[0].real());
     const bool is_half = std::fmod(std::ldexp(size, static_cast<int>(all[1].integer()) + 1), 2) == 1;

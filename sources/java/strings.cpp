@@ -20,10 +20,11 @@ Expr substring(Builder& builder, const Expr& text, const std::vector<Expr>& argu
   return make(Op::Slice, {text, from, to});
 }
 
-Expr index_of(Builder& builder, const Expr& text, const std::vector<Expr>& arguments) {
+Expr index_of(Builder& builder, const Expr& text, bool is_last, const std::vector<Expr>& arguments) {
   const bool is_unit = arguments[0].type() == char_type();
   if (!is_unit && !is_text(arguments[0].type())) return {};
   const Expr part = is_unit ? make(Op::FromUnit, text_type(), {arguments[0]}) : dereferenced(builder, arguments[0]);
+  if (is_last) return apply("java.last_index", int_type(32), {text, part});
   Expr from = integer(0);
   if (arguments.size() == 2) from = lesser(greater(converted(builder, arguments[1], int_type(32)), from), length(text));
   return wrap(make(Op::IndexOf, {text, part, from}), int_type(32));
@@ -72,7 +73,8 @@ Expr string_method(Builder& builder, const Expr& text, std::string_view name, co
   if (count == 1 && with_text.contains(name))
     return make(with_text.at(name), {text, dereferenced(builder, arguments[0])});
   if (count <= 2 && name == "substring") return substring(builder, text, arguments);
-  if (count <= 2 && name == "indexOf") return index_of(builder, text, arguments);
+  if (count <= 2 && name == "indexOf") return index_of(builder, text, false, arguments);
+  if (count == 1 && name == "lastIndexOf") return index_of(builder, text, true, arguments);
   if (count > 1 || name != "charAt") return {};
   const Expr position = converted(builder, arguments[0], int_type(32));
   require_range(builder, is_within(position, text), "charAt", {text, position});

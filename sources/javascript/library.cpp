@@ -5,6 +5,7 @@
 #include <map>
 
 #include "sources/javascript/collections.hpp"
+#include "sources/scripting/walks.hpp"
 
 namespace understudy::javascript {
 
@@ -73,6 +74,25 @@ Expr padded(Builder& builder, Node call, const Expr& text, bool at_start, const 
   return make(Op::Concat, {at_start ? padding : text, at_start ? text : padding});
 }
 
+// `split`, `replace` and `replaceAll`, with a string for the pattern.
+Expr cut(Builder& builder, Node call, const Expr& text, std::string_view name, const Arguments& all) {
+  if (all.size() != (name == "split" ? 1 : 2) || builder.sources().is_for_contracts) unsupported(call);
+  const Expr part = single(builder, all[0], Sort::String), other = single(builder, all.back(), Sort::String);
+  builder.unsupported_if(equal(length(part), integer(0)), "`" + std::string(name) + "` of an empty string");
+  const scripting::Loops loops(builder, call);
+  const Expr at = make(Op::IndexOf, {text, part, integer(0)});
+  const Expr before = pick(at < integer(0), text, make(Op::Slice, {text, integer(0), at}));
+  if (name == "split") {
+    // The first piece needs no loop.
+    const bool is_first = call.role() == "object" && call.parent().field("index").text() == "0";
+    return is_first ? make(Op::MakeList, {before}) : loops.list(loops.pieces(text, part));
+  }
+  builder.unsupported_if(make(Op::Contains, {other, builder.text("$")}), "a replacement with `$` in it");
+  if (name == "replaceAll") return loops.joined(loops.pieces(text, part), other);
+  const Expr after = make(Op::Slice, {text, at + length(part), length(text)});
+  return pick(at < integer(0), text, make(Op::Concat, {make(Op::Concat, {before, other}), after}));
+}
+
 Expr string_method(Builder& builder, Node call, const Expr& text, std::string_view name, const Arguments& all) {
   static const std::map<std::string_view, Op> tests = {
       {"startsWith", Op::StartsWith}, {"endsWith", Op::EndsWith}, {"includes", Op::Contains}};
@@ -95,7 +115,10 @@ Expr string_method(Builder& builder, Node call, const Expr& text, std::string_vi
     return make(Op::Slice, {text, lesser(from, to), greater(from, to)});
   }
   if (name == "padStart" || name == "padEnd") return padded(builder, call, text, name == "padStart", all);
+  if (is_among(name, {"split", "replace", "replaceAll"})) return cut(builder, call, text, name, all);
   if (all.size() > 1) unsupported(call);
+  if (name == "lastIndexOf" && !builder.sources().is_for_contracts)
+    return from_integer(apply("javascript.last_index", int_type(32), {text, to_text(builder, all[0])}));
   if (name == "repeat") {
     const Expr count = to_integer(builder, all[0]);
     builder.when(count < integer(0), [&] {
