@@ -13,7 +13,7 @@ constexpr std::string_view kUneffect = "uneffect:";
 const std::vector<std::string>& names_of(bool uneffect) {
   static const std::vector<std::string> line = split(
       "requires ensures invariant decreases done_with type verify pure extern assert assume ghost havoc skip contract "
-      "backend safe-slice autohavoc declare-type",
+      "backend safe-slice autohavoc declare-type loop_invariant",
       ' ');
   static const std::vector<std::string> block =
       split("effect module_effect requires ensures loop_invariant state init action action_when always", ' ');
@@ -40,6 +40,22 @@ std::string block_text(std::string_view inside) {
     lines.emplace_back(trimmed(line));
   }
   return joined(lines, " ");
+}
+
+// JML and ACSL end a clause with a semicolon, and write `\old`.
+std::string without_decoration(std::string_view text) {
+  std::string plain(text.substr(0, text.size() - text.ends_with(';')));
+  for (size_t at = 0; (at = plain.find("\\old(", at)) != std::string::npos;) plain.erase(at, 1);
+  return plain;
+}
+
+// Other tools write `//@ts-ignore` and `// @type`, and `#@cached` is code that was switched off.
+bool is_meant(const Directive& directive, bool is_exact, bool is_spaced) {
+  if (is_spaced) return is_exact ? !is_among(directive.name, {"sourceMappingURL", "sourceURL"}) : is_known(directive);
+  if (directive.text.starts_with('=')) return false;
+  if (!is_exact) return directive.name == "ensures";
+  return is_known(directive) ||
+         suggestion(directive.name, {"requires", "ensures", "invariant", "decreases"}).ends_with('?');
 }
 
 class Collector {
@@ -85,6 +101,10 @@ class Collector {
     directive->column = offset == 0 ? 1 : static_cast<int>(offset - text_.rfind('\n', offset - 1));
     directive->within = within;
     directive->next = next;
+    if (directive->name.starts_with('@')) {
+      fail("{}:{}:{}: a contract is not read in this form; start each clause with `{}@ `", shown(path_),
+           directive->line, directive->column, comment.text.starts_with('#') ? "#" : "//");
+    }
     if (!is_known(*directive)) {
       fail("{}:{}:{}: there is no directive \"{}\"{}", shown(path_), directive->line, directive->column,
            directive->name, suggestion(directive->name, names_of(directive->uneffect)));
@@ -108,17 +128,19 @@ std::optional<Directive> directive_of(const Comment& comment) {
   const std::string inside = block ? block_text(text) : std::string(text);
   text = inside;
   Directive directive{.line = comment.line};
-  const bool marked = !block && take_prefix(text, "@");
+  const bool is_exact = !block && text.starts_with('@');
+  // A formatter may have put a space before the `@`.
+  if (!block) text.remove_prefix(std::min(text.find_first_not_of("/# \t"), text.size()));
+  const bool marked = (!block || comment.text.starts_with("/*@")) && take_prefix(text, "@");
   const bool spaced = text.starts_with(' ') || text.starts_with('\t');
   text = trimmed(text);
   directive.uneffect = !marked && take_prefix(text, kUneffect);
   if (!marked && !directive.uneffect) return std::nullopt;
   text = trimmed(text);
   directive.name = text.substr(0, text.find_first_of(" \t(=!\\"));
-  directive.text = trimmed(text.substr(directive.name.size()));
-  // Other tools write `//@ts-ignore` and `//@ sourceURL=`, and `#@cached` is a decorator that was switched off.
-  const bool foreign = !spaced || is_among(directive.name, {"sourceMappingURL", "sourceURL"});
-  if (marked && foreign && !is_known(directive)) return std::nullopt;
+  directive.text = without_decoration(trimmed(text.substr(directive.name.size())));
+  if (marked && !is_meant(directive, is_exact, spaced)) return std::nullopt;
+  if (marked && (block || (!is_exact && !spaced))) directive.name.insert(0, "@");
   return directive;
 }
 

@@ -113,7 +113,7 @@ class Job {
     made.check.assumptions.assign(outcome.assumptions.begin(), outcome.assumptions.end());
     if (ir::front_end_of(file)->integer.wire == ir::Wire::Number) {
       made.check.assumptions.emplace_back(
-          "A `number` is an integer unless it is marked `real`, and no integer result leaves ±2^53.");
+          "A `number` is finite, and an integer unless it is marked `real`; no integer result leaves ±2^53.");
     }
     if (definition.node.field("type_parameters"))
       made.check.assumptions.emplace_back("A type parameter stands for numbers, strings or Booleans.");
@@ -136,7 +136,14 @@ class Job {
   // A directive that belongs to no function that can be proved must not pass unnoticed.
   void add_strays(const CheckedFile& checked, const File& file, std::vector<Judgement>& found) {
     std::set<int> lines;
-    for (const ir::Definition& each : file.definitions) lines.merge(std::set(library_.contract(each.node).lines));
+    for (const ir::Definition& each : file.definitions) {
+      const contracts::Contract& contract = library_.contract(each.node);
+      lines.merge(std::set(contract.lines));
+      if (contract.postconditions.empty() || contract.is_extern || is_proved_here(file, contract)) continue;
+      const Remark remark = remark_at(contract.postconditions[0].place,
+                                      each.name + " is not proved, as other functions here have `verify`");
+      found.push_back({.file = checked.path, .diagnostics = {{Severity::Warning, "unmarked", remark}}});
+    }
     if (ir::front_end_of(checked.path)) {
       for (const Node node : library_.sources.root_of(checked.path).descendants()) {
         if (node.is("function_signature")) lines.merge(std::set(library_.contract(node).lines));

@@ -16,7 +16,6 @@ constexpr int kFewItems = 16;
 
 bool is_few(Term count) { return count.is(Op::Constant) || count->range.high <= kFewItems; }
 int64_t most_of(Term count) { return static_cast<int64_t>(count->range.high); }
-Term one_if(Term condition) { return pick(condition, integer(1), integer(0)); }
 
 // That `found` is -1 or the position of an item that passes; and with `is_first`, that no earlier item does.
 Term finds(Theory& theory, const SequencePtr& list, const Test& test, Term found, bool is_first) {
@@ -58,30 +57,37 @@ Term position(Theory& theory, const ir::Type& holder, const SequencePtr& list, c
   return found;
 }
 
-// `name` stands for the predicate.
-Term count_below(Theory& theory, const Signature& name, Term end, const Predicate& passes) {
+// `name` stands for the addend, which lies in `each`.
+Term sum_below(Theory& theory, const Signature& name, Term end, const Predicate& addend, Range each) {
   if (is_few(end)) {
     Term total = integer(0);
-    for (int64_t at = 0; at < most_of(end); ++at) total = total + one_if(integer(at) < end && passes(integer(at)));
+    for (int64_t at = 0; at < most_of(end); ++at)
+      total = total + pick(integer(at) < end, addend(integer(at)), integer(0));
     return total;
   }
   Terms arguments = name.arguments;
   arguments.push_back(normalised(end));
-  const Term count = input(name.name, Sort::Int, {0, INFINITY}, arguments);
-  theory.define(count, [=, &theory] {
+  const Term sum = input(name.name, Sort::Int, each.low < 0 ? Range{} : Range{0, INFINITY}, arguments);
+  theory.define(sum, [=, &theory] {
     const Term last = normalised(end - integer(1));
-    return pick(last < integer(0), same(count, integer(0)),
-                count <= end && same(count, count_below(theory, name, last, passes) + one_if(passes(last))));
+    return pick(last < integer(0), same(sum, integer(0)),
+                (each.high <= 1 ? sum <= end : truth(true)) &&
+                    same(sum, sum_below(theory, name, last, addend, each) + addend(last)));
   });
-  return count;
+  return sum;
 }
 
-// Two predicates that give one formula for an unknown position are one predicate.
-Signature name_of(Theory& theory, const Predicate& passes) {
-  const ir::Setting<int> within(theory.nesting, theory.nesting + 1);
-  const Term formula = passes(input("position " + std::to_string(theory.nesting), Sort::Int));
-  return {"count of " + std::to_string(formula->id)};
+Term count_below(Theory& theory, const Signature& name, Term end, const Predicate& passes) {
+  return sum_below(theory, name, end, [=](Term at) { return one_if(passes(at)); }, {0, 1});
 }
+
+// Two addends that give one formula for an unknown position are one addend.
+Term formula_of(Theory& theory, const Predicate& addend) {
+  const ir::Setting<int> within(theory.nesting, theory.nesting + 1);
+  return addend(input("position " + std::to_string(theory.nesting), Sort::Int));
+}
+
+Signature name_of(Term formula) { return {"sum of " + std::to_string(formula->id)}; }
 
 // Among the items before `end`.
 Term occurrences(Theory& theory, const SequencePtr& list, const Symbolic& item, Term end) {
@@ -209,8 +215,16 @@ SequencePtr sorted_by(Theory& theory, const SequencePtr& list, const SequencePtr
   return sequence(length, item, {Made::Reordered, list});
 }
 
-Term count_passing(Theory& theory, Term end, const Predicate& passes) {
-  return count_below(theory, is_few(end) ? Signature() : name_of(theory, passes), end, passes);
+Term sum_over(Theory& theory, Term end, const Predicate& addend) {
+  if (is_few(end)) return sum_below(theory, {}, end, addend, {});
+  const Term formula = formula_of(theory, addend);
+  return sum_below(theory, name_of(formula), end, addend, is_choice_of_constants(formula) ? formula->range : Range{});
+}
+
+Term increase(Term before, Term after) {
+  if (after.is(Op::Within)) return increase(before, after[0]);
+  if (!after.is(Op::If) || after == before) return normalised(after - before);
+  return pick(after[0], increase(before, after[1]), increase(before, after[2]));
 }
 
 SequencePtr filtered(Theory& theory, const SequencePtr& list, const Test& test) {
@@ -223,7 +237,7 @@ SequencePtr filtered(Theory& theory, const SequencePtr& list, const Test& test) 
     }
     return kept.cases[0].list;
   }
-  const Signature name = name_of(theory, passes);
+  const Signature name = name_of(formula_of(theory, [=](Term at) { return one_if(passes(at)); }));
   const Term length = count_below(theory, name, list->length, passes);
   const std::string sources = Pool::fresh("source");
   return sequence(length, [=, &theory](Term at) {

@@ -20,8 +20,11 @@ Symbolic without_entry(Theory& theory, const Case& holder, const Symbolic& key);
 Symbolic set_of(Theory& theory, const SequencePtr& list);
 SequencePtr sorted_by(Theory& theory, const SequencePtr& list, const SequencePtr& keys);
 
-// How many of the positions before `end` pass.
-Term count_passing(Theory& theory, Term end, const Predicate& passes);
+// Over the positions before `end`.
+Term sum_over(Theory& theory, Term end, const Predicate& addend);
+// The difference, in one form however it was written.
+Term increase(Term before, Term after);
+inline Term one_if(Term condition) { return pick(condition, smt::integer(1), smt::integer(0)); }
 SequencePtr filtered(Theory& theory, const SequencePtr& list, const Test& test);
 Term is_permutation(Theory& theory, const SequencePtr& a, const SequencePtr& b);
 

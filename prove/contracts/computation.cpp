@@ -35,6 +35,17 @@ Term are_equal(const Case& a, const Case& b) {
   return a.is(ir::Sort::Opaque) || b.is(ir::Sort::Opaque) ? fresh_truth() : is_equal(a, b);
 }
 
+// Those that are safe integers are exact.
+Symbolic power_of_two(const Symbolic& base, const Symbolic& exponent, const Symbolic& otherwise) {
+  if (!type_of(base).is(ir::Sort::Int) || !type_of(exponent).is(ir::Sort::Int) || integer_of(base) != integer(2))
+    return otherwise;
+  constexpr int kMost = 52;
+  Term result = integer(1);
+  for (int at = 1; at <= kMost; ++at)
+    result = pick(integer_of(exponent) < integer(at), result, integer(int64_t{1} << at));
+  return pick(lies_in(integer_of(exponent), {0, kMost}), scalar(kWhole, result), otherwise);
+}
+
 // As keys, to tell apart or to put in order.
 const SequencePtr& comparable(const SequencePtr& list) {
   for (const Case& each : list->any_item().cases) {
@@ -185,7 +196,8 @@ class Computation {
       terms.push_back(term);
     }
     const Term result = library_call(theory_, e.name, sort_of(e.type), terms);
-    return e.type.is(ir::Sort::Float) ? of_float(e.type, result) : scalar(e.type, result);
+    Symbolic made = e.type.is(ir::Sort::Float) ? of_float(e.type, result) : scalar(e.type, result);
+    return e.name.ends_with(".pow") && e.type.wire == ir::Wire::Number ? power_of_two(all[0], all[1], made) : made;
   }
 
   Symbolic operation(const ir::Expression& e, const Values& all) {

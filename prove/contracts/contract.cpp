@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bundles/error.hpp"
 #include "bundles/text.hpp"
 #include "sources/directives.hpp"
 
@@ -47,7 +48,7 @@ class ContractReader {
   enum class Position { Before, Body, Loop, Nested };
 
   void survey(const Syntax& syntax) {
-    if (syntax.form == Syntax::Form::Call) made_.called.insert(syntax.name);
+    if (syntax.form == Syntax::Form::Call || syntax.form == Syntax::Form::Method) made_.called.insert(syntax.name);
     made_.speaks_of_null |= syntax.form == Syntax::Form::Literal && syntax.value.is(Kind::Null);
     for (const Syntax& operand : syntax.operands) survey(operand);
   }
@@ -68,6 +69,19 @@ class ContractReader {
   void add_type(const Directive& directive, const ir::Place& place) {
     auto [name, type] = first_word_and_rest(directive.text);
     if (name.empty()) malformed(place, "`type` needs a name and a type, as in `type n nat`");
+    if (type.empty() && name == "nat") return;  // of a field
+    // LemmaScript also gives types of its back ends, and numbers the variables that have one name.
+    const std::string word = type.substr(0, type.find('['));
+    const std::vector<std::string> words = split("int nat real string bool number boolean", ' ');
+    const bool is_foreign = !word.empty() && !std::islower(word[0]) && !std::ranges::count(words, lower_case(word));
+    if (is_foreign) return;
+    if (!std::ranges::count(words, word))
+      malformed(place, fmt::format("`type {}` has no type \"{}\"{}", name, word, suggestion(word, words)));
+    const auto is_named = [&](Node node) {
+      return node.text() == name || node.text() == name.substr(0, name.rfind('_'));
+    };
+    if (name != "\\result" && std::ranges::none_of(function_.descendants(), is_named))
+      malformed(place, "`type` names \"" + name + "\", which is no variable of this function");
     if (name == "\\result" && type == "nat") made_.postconditions.emplace_back("ensures", "\\result >= 0", place);
     made_.types[name] = type;
   }
@@ -90,6 +104,12 @@ class ContractReader {
     made_.steps.emplace(comment.text.data(), std::move(step));
   }
 
+  bool follows_statement(const Comment& comment) const {
+    return std::ranges::any_of(function_.field("body").children(), [&](Node statement) {
+      return statement.text().data() < comment.text.data() && !statement.child(0).is("string");
+    });
+  }
+
   void add(const Comment& comment, Position position) {
     const std::optional<Directive> found = directive_of(comment);
     if (!found || !seen_.insert(comment.text.data()).second) return;
@@ -104,6 +124,8 @@ class ContractReader {
     made_.lines.insert(comment.line);
     made_.is_stated |= !is_among(name, {"type", "pure", "extern"});
     if (is_step) return add_step(comment, *found, place);
+    if (name == "requires" && follows_statement(comment))
+      malformed(place, "`requires` opens its function; after a statement, write `assert` or `assume`");
     if (name == "requires") made_.preconditions.emplace_back(name, found->text, place);
     if (name == "ensures") made_.postconditions.emplace_back(name, found->text, place);
     if (name == "decreases" && made_.measure) malformed(place, "a function has one `decreases`");
@@ -126,7 +148,7 @@ class ContractReader {
 
 bool Contract::has_type(const std::string& name, std::string_view type) const {
   const auto found = types.find(name);
-  return found != types.end() && found->second == type;
+  return found != types.end() && found->second.starts_with(type);
 }
 
 Contract read_contract(const ir::Sources& sources, Node function) { return ContractReader(sources, function).read(); }

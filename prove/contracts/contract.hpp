@@ -22,12 +22,13 @@ struct Contract {
   std::optional<Clause> measure;
   std::map<std::string, std::string> types;  // "nat" or "real", or all of an undeclared parameter's type
   std::map<const char*, Step> steps;         // by where the comment starts
-  std::set<std::string> called;              // the names of the functions that its conditions call
+  std::set<std::string> called;              // the names of the functions and methods that its conditions call
   bool speaks_of_null = false;
   std::set<int> lines;  // of all its directives
   bool is_stated = false, is_marked = false, is_pure = false, is_extern = false;
   std::optional<Obstacle> obstacle;
 
+  // Also for a list of that type.
   bool has_type(const std::string& name, std::string_view type) const;
 };
 
@@ -58,7 +59,15 @@ struct Routine {
   // The named variables that a loop changes, and that outlive a pass.
   std::vector<ir::Var> written_by(const ir::Statement& loop) const;
   std::vector<const Step*> steps_at(const ir::Statement& note) const;
+  // Whether some `return` gives just that variable.
+  bool returns(ir::Var variable) const;
 };
+
+// Of a definition: a constant's node is its name.
+inline bool is_constant(Node definition) { return definition.is_any({"identifier", "constant"}); }
+
+// Throws an Error for a member or a literal in a `requires` or `ensures` that the declared types rule out.
+void check_spelling(ir::Sources& sources, const Routine& routine);
 
 // Reads and translates each function once.
 class Library {

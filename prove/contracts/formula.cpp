@@ -132,7 +132,7 @@ Symbolic Lowering::name(const Syntax& syntax) const {
   const bool is_result = clause_->text[syntax.begin] == '\\' && words_->names.contains("\\result");
   if (const auto found = words_->names.find(is_result ? "\\result" : name); found != words_->names.end())
     return found->second;
-  if (name == "None" || name == "nil") return scalar(ir::null_type());
+  if (name == "None" || name == "nil" || name == "NULL") return scalar(ir::null_type());
   if (name == "True" || name == "False") return boolean(truth(name == "True"));
   if (name == "Number.MAX_SAFE_INTEGER") return integer_value(integer(kMaxSafeInteger));
   if (name == "Number.MIN_SAFE_INTEGER") return integer_value(integer(-kMaxSafeInteger));
@@ -158,6 +158,7 @@ Symbolic Lowering::member(const Syntax& syntax, const Case& object, const std::s
     return object.shape.name == "Record" ? get(object, constant_of(words_->text, key)) : undefined();
   }
   if (object.field(key)) return *object.field(key);
+  if (key == "abs" && object.is(ir::Sort::Int)) return integer_value(greatest(object.scalar, -object.scalar));
   if (key == "toNat" && object.is(ir::Sort::Int)) return integer_value(greatest(object.scalar, integer(0)));
   // It may be a getter.
   if (syntax.form == Form::Member && syntax.operands[0].name == "this") give_up(syntax);
@@ -230,8 +231,10 @@ Symbolic Lowering::arithmetic(const Syntax& syntax, const Case& a, const Case& b
   const auto whole = [&](Term number) {
     return is_big ? scalar(ir::int_type().written_as(ir::Wire::BigInt), number) : integer_value(number);
   };
-  if (op == Operator::Power && are_integers && b.scalar->range.low >= 0) return whole(power(a.scalar, b.scalar));
-  if (op >= Operator::Power) give_up(syntax);
+  if (op == Operator::Power && are_integers)
+    return pick(b.scalar < integer(0), anything(), whole(power(a.scalar, greatest(b.scalar, integer(0)))));
+  if (op > Operator::Power) return bitwise(syntax, a, b);
+  if (op == Operator::Power) return anything();
   const char sign = spelling(op)[0];
   if (!are_integers || (sign == '/' && !is_big)) {
     const Symbolic result = of_float(kDouble, float_arithmetic(sign, as_float(a), as_float(b)));
@@ -250,11 +253,11 @@ Symbolic Lowering::binary(const Syntax& syntax) const {
     return keeps_left.is_true() ? kept : pick(keeps_left, kept, right());
   };
   switch (syntax.op) {
-    case Operator::Iff: return boolean(same(is_truthy(left), is_truthy(right())));
-    case Operator::Implies: return boolean(is_truthy(choose(!is_truthy(left), boolean(truth(true)))));
+    case Operator::Iff: return boolean(same(is_true(left), is_true(right())));
+    case Operator::Implies: return boolean(is_true(choose(!is_true(left), boolean(truth(true)))));
     case Operator::Coalesce: return choose(!is_nullish(left), left);
-    case Operator::Or: return choose(is_truthy(left), left);
-    case Operator::And: return choose(!is_truthy(left), left);
+    case Operator::Or: return choose(is_true(left), left);
+    case Operator::And: return choose(!is_true(left), left);
     case Operator::In: return of_known(right(), [&](const Case& holder) { return has(syntax, holder, left); });
     case Operator::Equal:
     case Operator::NotEqual: {
@@ -263,14 +266,20 @@ Symbolic Lowering::binary(const Syntax& syntax) const {
       const bool strictly =
           between.find(spelling(syntax.op)) != std::string::npos && words_->text.units == ir::Units::Utf16;
       const Symbolic other = right();
-      const Term equal = are_equal(theory(), left, other, strictly);
+      const Term equal = are_equal(theory(), comparable(left, other), comparable(other, left), strictly);
       const auto is_valid = [](const Symbolic& side) {
         return !where(side, [](const Case& each) { return truth(is_invalid(each)); });
       };
       return boolean(syntax.op == Operator::Equal ? equal : !equal && is_valid(left) && is_valid(other));
     }
-    default: return of_known(left, right(), [&](const Case& a, const Case& b) { return arithmetic(syntax, a, b); });
+    default: break;
   }
+  const Symbolic other = right();
+  const bool divides = syntax.op == Operator::Divide || syntax.op == Operator::Remainder;
+  const bool may_join = syntax.op == Operator::Add && words_->language == "java";
+  return of_known(
+      may_join ? left : comparable(left, other), may_join ? other : comparable(other, left),
+      [&](const Case& a, const Case& b) { return divides ? division(syntax, a, b) : arithmetic(syntax, a, b); });
 }
 
 Symbolic Lowering::array(const Syntax& syntax) const {
@@ -318,10 +327,11 @@ Symbolic Lowering::operator()(const Syntax& syntax) const {
     case Form::Array: return array(syntax);
     case Form::Record: return record(syntax);
     case Form::Member:
+      if (const std::optional<Symbolic> found = limit(syntax)) return *found;
       return of_known(operand(0), [&](const Case& object) { return member(syntax, object, syntax.name); });
     case Form::Index:
       return of_known(operand(0), operand(1),
-                      [&](const Case& object, const Case& key) { return element(syntax, object, key); });
+                      [&](const Case& object, const Case& key) { return indexed(syntax, object, key); });
     case Form::Method:
       if (syntax.operands[0].form == Form::Name && syntax.operands[0].name == "this") return own_method(syntax);
       return of_known(operand(0), [&](const Case& receiver) { return method(syntax, receiver); });
@@ -330,11 +340,11 @@ Symbolic Lowering::operator()(const Syntax& syntax) const {
       return by_case(operand(0), [](const Case& each) { return is_invalid(each) ? undefined() : alone(each); });
     case Form::Call: return call(syntax);
     case Form::Unary:
-      if (syntax.op == Operator::Not) return boolean(!is_truthy(operand(0)));
+      if (syntax.op == Operator::Not) return boolean(!is_true(operand(0)));
       return of_known(operand(0), [&](const Case& each) { return unary(syntax, each); });
     case Form::Binary: return binary(syntax);
     case Form::Conditional: {
-      const Term first = is_truthy(operand(0));
+      const Term first = is_true(operand(0));
       return first.is(Op::Constant) ? operand(first.is_true() ? 1 : 2) : pick(first, operand(1), operand(2));
     }
     case Form::Template: {
@@ -357,7 +367,7 @@ Symbolic value_of(const Clause& clause, Vocabulary vocabulary) {
   return Lowering(clause, std::move(vocabulary))(clause.syntax);
 }
 Term truth_of(const Clause& clause, Vocabulary vocabulary) {
-  return is_truthy(value_of(clause, std::move(vocabulary)));
+  return Lowering(clause, std::move(vocabulary)).holds(clause.syntax);
 }
 
 }  // namespace understudy::contracts

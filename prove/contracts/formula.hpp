@@ -40,6 +40,7 @@ struct Vocabulary {
   Names names;
   // The result of a function of the program's, or without arguments the value of a constant; nothing if there is none.
   std::function<std::optional<Symbolic>(const std::string& name, const std::vector<Symbolic>* arguments)> outer;
+  std::string_view language;  // the name of the checked file's grammar
 };
 
 // Both throw an Obstacle, or an Error for a name that means nothing. The clause must outlive the theory.

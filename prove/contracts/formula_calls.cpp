@@ -1,4 +1,4 @@
-// Lowering quantifiers, functions and methods.
+// Lowering quantifiers and functions.
 #include <algorithm>
 
 #include "prove/contracts/collections.hpp"
@@ -70,7 +70,7 @@ Symbolic Lowering::over_items(const Syntax& syntax) const {
     if (!items) return anything();
     const Term all = theory().each_position(items->length, [=, &syntax](Term at) {
       const Symbolic item = entries_of(each) ? key_of(each.shape, items->at(at)) : items->at(at);
-      const Term holds = is_truthy(inner.with(syntax.slot, item)(syntax.operands[0]));
+      const Term holds = inner.with(syntax.slot, item).holds(syntax.operands[0]);
       return is_universal ? holds : !holds;
     });
     return boolean(is_universal ? all : !all);
@@ -88,7 +88,7 @@ Symbolic Lowering::quantified(const Syntax& syntax) const {
                            : type == "boolean" ? boolean(k)
                            : type == "bigint"  ? scalar(ir::int_type().written_as(ir::Wire::BigInt), k)
                                                : self.integer_value(k);
-    const Term holds = is_truthy(self.with(syntax.slot, value)(syntax.operands[0]));
+    const Term holds = self.with(syntax.slot, value).holds(syntax.operands[0]);
     return implies(applies, is_universal ? holds : !holds);
   };
   const Term all = type == "boolean" ? body(truth(false)) && body(truth(true))
@@ -156,22 +156,12 @@ Symbolic Lowering::math(const Syntax& syntax) const {
                   integer_value(sign * integer_operation(roundings.at(name).second, sign * a.scalar, b.scalar)));
     });
   }
-  Symbolic result = (*this)(first);
-  if (name == "Math.min" || name == "Math.max") {
-    for (size_t at = 1; at < syntax.operands.size(); ++at) {
-      result = of_known(result, (*this)(syntax.operands[at]), [&](const Case& a, const Case& b) {
-        if (!a.shape.is_number() || !b.shape.is_number()) return invalid();
-        const Term takes_second = !is_equal(b, b) || (name == "Math.min" ? is_less(b, a, false) : is_less(a, b, false));
-        return pick(takes_second, alone(b), alone(a));
-      });
-    }
-    return result;
-  }
-  return of_known(result, [&](const Case& x) {
+  if (name.ends_with("min") || name.ends_with("max")) return extreme(syntax);
+  return of_known((*this)(first), [&](const Case& x) {
     if (!x.shape.is_number()) return invalid();
     if (roundings.contains(name)) return rounded(roundings.at(name).first, x);
     if (name == "Math.round") return x.is(ir::Sort::Int) ? alone(x) : of_float(x.shape, round_half_up(x.scalar));
-    if (name != "Math.abs") give_up(syntax);
+    if (!name.ends_with("abs")) give_up(syntax);
     return x.is(ir::Sort::Int) ? integer_value(greatest(x.scalar, -x.scalar))
                                : scalar(x.shape, real_operation(Op::Abs, x.scalar));
   });
@@ -204,12 +194,14 @@ Symbolic Lowering::call(const Syntax& syntax) const {
   for (const Syntax& operand : syntax.operands) all.push_back((*this)(operand));
   if (const auto found = words_->outer ? words_->outer(name, &all) : std::nullopt) return *found;
   if (all.empty() && (name == "new Set" || name == "new Map")) return collection(name.substr(4), sequence({}));
+  if (is_among(name, {"abs", "min", "max"})) return math(syntax);
   if (name == "perm" && all.size() == 2) {
     return of_known(all[0], all[1], [&](const Case& a, const Case& b) {
       return a.list && b.list ? boolean(is_permutation(theory(), a.list, b.list)) : invalid();
     });
   }
-  if (name.find_first_of(". ") == std::string::npos && !is_among(name, {"Boolean", "String", "BigInt", "len"}))
+  if (name.find_first_of(". ") == std::string::npos &&
+      !is_among(name, {"Boolean", "String", "BigInt", "len", "sum", "strlen"}))
     throw Obstacle{clause_->place, "`" + name + "` is no function of this file, and none that a proof knows"};
   if (all.size() != 1) give_up(syntax);
   return of_known(all[0], [&](const Case& x) {
@@ -220,7 +212,9 @@ Symbolic Lowering::call(const Syntax& syntax) const {
       const SequencePtr entries = entries_of(x);
       return of_list(sequence(entries->length, [=](Term at) { return key_of(x.shape, entries->at(at)); }));
     }
-    if (name == "len") return member(syntax, x, entries_of(x) ? "size" : "length");
+    if (name == "sum" && x.list) return total(syntax, x.list, integer_value(integer(0)));
+    if (name == "Number.isNaN") return boolean(x.is(ir::Sort::Float) ? !is_equal(x, x) : truth(false));
+    if (name == "len" || name == "strlen") return member(syntax, x, entries_of(x) ? "size" : "length");
     if (name == "BigInt" && x.is(ir::Sort::Int)) return scalar(ir::int_type().written_as(ir::Wire::BigInt), x.scalar);
     if (name != "Number.isInteger" && name != "Number.isFinite") give_up(syntax);
     if (!x.is(ir::Sort::Float)) return boolean(truth(x.is(ir::Sort::Int)));
@@ -228,99 +222,6 @@ Symbolic Lowering::call(const Syntax& syntax) const {
         is_finite(x) &&
         (name == "Number.isFinite" ? truth(true) : real_equal(x.scalar, real_operation(Op::Truncate, x.scalar))));
   });
-}
-
-Symbolic Lowering::slice(const Syntax& syntax, const Case& receiver) const {
-  const Term length = receiver.list ? receiver.list->length : string_operation(Op::Length, {receiver.scalar});
-  const auto end = [&](size_t at, Term missing) {
-    return at < syntax.operands.size() ? (*this)(syntax.operands[at]) : integer_value(missing);
-  };
-  const auto clamped = [&](Term at) {
-    return pick(at < integer(0), greatest(at + length, integer(0)), least(at, length));
-  };
-  return of_known(end(1, integer(0)), end(2, length), [&](const Case& a, const Case& b) {
-    if (!a.is(ir::Sort::Int) || !b.is(ir::Sort::Int)) return anything();
-    const Term from = clamped(a.scalar), to = greatest(from, clamped(b.scalar));
-    return receiver.list ? of_list(sliced(receiver.list, from, to))
-                         : text_value(string_operation(Op::Slice, {receiver.scalar, from, to}));
-  });
-}
-
-Symbolic Lowering::string_method(const Syntax& syntax, const Case& text) const {
-  static const std::map<std::string_view, Op> tests = {
-      {"startsWith", Op::StartsWith}, {"endsWith", Op::EndsWith}, {"includes", Op::Contains}};
-  static const std::map<std::string_view, std::string> whole = {
-      {"toUpperCase", "upper"}, {"toLowerCase", "lower"}, {"trim", "trim"}};
-  const std::string& name = syntax.name;
-  if (syntax.operands.size() == 1 && whole.contains(name))
-    return text_value(library_call(theory(), "javascript." + whole.at(name), Sort::String, {text.scalar}));
-  if (syntax.operands.size() != 2) give_up(syntax);
-  return of_known((*this)(syntax.operands[1]), [&](const Case& given) {
-    if (name == "charAt" || name == "charCodeAt") {
-      if (!given.is(ir::Sort::Int)) return anything();
-      return by_case(element(syntax, text, given), [&](const Case& unit) {
-        if (name == "charAt") return unit.scalar.exists() ? alone(unit) : constant_of(words_->text, "");
-        return unit.scalar.exists() ? integer_value(string_unit(text.scalar, given.scalar, text.shape.units))
-                                    : invalid();
-      });
-    }
-    if (!tests.contains(name) && name != "indexOf" && name != "concat") give_up(syntax);
-    if (!given.is(ir::Sort::String)) return anything();
-    if (name == "concat") return text_value(string_operation(Op::Concat, {text.scalar, given.scalar}));
-    if (name == "indexOf") return integer_value(index_of(theory(), text.scalar, given.scalar, integer(0)));
-    return boolean(string_operation(tests.at(name), {text.scalar, given.scalar}));
-  });
-}
-
-Symbolic Lowering::list_method(const Syntax& syntax, const Case& receiver) const {
-  const std::string& name = syntax.name;
-  const SequencePtr list = receiver.list;
-  if (syntax.operands.size() != 2) give_up(syntax);
-  const Syntax& argument = syntax.operands[1];
-  const auto each = [self = *this, &argument](const Symbolic& item, Term at) {
-    return self.applied(argument, {item, self.integer_value(at)});
-  };
-  const Test passes = [each](const Symbolic& item, Term at) { return is_truthy(each(item, at)); };
-  if (name == "map") return of_list(sequence(list->length, [=](Term at) { return each(list->at(at), at); }));
-  if (name == "every")
-    return boolean(theory().each_position(list->length, [=](Term at) { return passes(list->at(at), at); }));
-  if (name == "some")
-    return boolean(!theory().each_position(list->length, [=](Term at) { return !passes(list->at(at), at); }));
-  if (name == "find" || name == "findIndex") {
-    const Term at = first_position(theory(), list, passes);
-    return name == "find" ? pick(at < integer(0), undefined(), list->at(at)) : integer_value(at);
-  }
-  if (name == "filter") return of_list(filtered(theory(), list, passes));
-  const Symbolic given = (*this)(argument);
-  if (name == "includes") return boolean(integer(0) <= position_of(theory(), receiver, given));
-  if (name == "indexOf") return integer_value(position_of(theory(), receiver, given));
-  if (name != "concat" && name != "push" && name != "at") give_up(syntax);
-  return of_known(given, [&](const Case& other) {
-    if (name != "at")
-      return of_list(concatenated(list, name == "concat" && other.list ? other.list : sequence({alone(other)})));
-    if (!other.is(ir::Sort::Int)) return anything();
-    return element(syntax, receiver,
-                   integer_value(pick(other.scalar < integer(0), other.scalar + list->length, other.scalar)).cases[0]);
-  });
-}
-
-Symbolic Lowering::collection_method(const Syntax& syntax, const Case& holder) const {
-  const std::string& name = syntax.name;
-  if (syntax.operands.size() != 2) give_up(syntax);
-  const Symbolic key = (*this)(syntax.operands[1]);
-  if (name == "has") return has(syntax, holder, key);
-  if (name == "get") return of_known(key, [&](const Case& each) { return element(syntax, holder, each); });
-  if (!is_among(name, {"add", "delete"}) || !entries_of(holder) || (name == "add" && holder.shape.name != "Set"))
-    give_up(syntax);
-  return (name == "add" ? with_entry : without_entry)(theory(), holder, key);
-}
-
-Symbolic Lowering::method(const Syntax& syntax, const Case& receiver) const {
-  if (receiver.is(ir::Sort::Null)) return syntax.optional ? undefined() : invalid();
-  if (syntax.name == "slice" && (receiver.list || receiver.is(ir::Sort::String))) return slice(syntax, receiver);
-  if (receiver.is(ir::Sort::String)) return string_method(syntax, receiver);
-  if (receiver.list) return list_method(syntax, receiver);
-  return receiver.is(ir::Sort::Record) ? collection_method(syntax, receiver) : anything();
 }
 
 }  // namespace understudy::contracts

@@ -32,16 +32,22 @@ class Induction {
 
   // summary.cpp
   Term summary(Term test);
+  void hope_to_end(Term distance);
+  Term unwrapped(Term before, Term after) const;
   void find_quantities();
   Term at_moment(Term sum, Moment moment) const;
   Term guess(const std::function<Term(Moment)>& holds);
   Term guessed_shapes();
   Term guessed_bounds(Term distance);
+  Term guessed_contract();
+
+  // history.cpp
   History history(const Quantity& counter) const;
   Term earlier_passes(const Quantity& counter, const History& pass_at);
   Term collected(ir::Var variable, const Quantity& counter, const History& pass_at);
   Term running_value(const Quantity& each, const Quantity& counter, const History& pass_at);
-  void hope_to_end(Term distance);
+  Term overwritten(ir::Var variable, const Quantity& counter, const History& pass_at);
+  Term summed(const Quantity& each, const Quantity& counter, const History& pass_at);
 
   Walker entry_;
   const ir::Statement* loop_;

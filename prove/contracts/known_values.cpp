@@ -56,6 +56,7 @@ Value plain_form(const Case& value) {
   switch (value.shape.sort) {
     case ir::Sort::Null: return wire == ir::Wire::Plain ? Value() : Value(Tag::Undefined, {});
     case ir::Sort::Int:
+      if (wire == ir::Wire::Character && value.scalar->range.low < 0) return value.scalar->value;
       if (wire == ir::Wire::Character)
         return from_utf16(std::u16string(1, static_cast<char16_t>(value.scalar->value.integer())));
       if (wire == ir::Wire::Number && !value.scalar->range.within({-kMaxSafeInteger, kMaxSafeInteger}))

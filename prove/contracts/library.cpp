@@ -66,7 +66,36 @@ void survey(Routine& routine, const ir::Function& function, std::set<size_t>& se
   });
 }
 
+// The name in the declaration of a constant that the function can see.
+Node constant_named(Node function, const std::string& name) {
+  for (Node scope = function.parent(); scope; scope = scope.parent()) {
+    for (const Node statement : scope.children()) {
+      if (!statement.is_any(
+              {"expression_statement", "assignment", "field_declaration", "declaration", "enum_specifier"}))
+        continue;
+      for (const Node each : statement.descendants()) {
+        if (is_constant(each) && each.text() == name && is_among(each.role(), {"left", "name", "declarator"}))
+          return each;
+      }
+    }
+  }
+  return {};
+}
+
 }  // namespace
+
+bool Routine::returns(ir::Var variable) const {
+  std::set<ir::Var> copies = {variable};
+  bool found = false;
+  ir::for_each_statement(function->body, [&](const Statement& each) {
+    if (each.values.empty() || each.values[0]->op != ir::Op::Variable || !copies.contains(each.values[0]->variable))
+      return;
+    found |= each.kind == StatementKind::Return;
+    if (each.kind == StatementKind::Assign && function->variables[each.variables[0]].name.empty())
+      copies.insert(each.variables[0]);
+  });
+  return found;
+}
 
 bool Routine::reaches(Node other) const { return std::ranges::count(callees, other) > 0; }
 
@@ -110,7 +139,7 @@ const Contract& Library::contract(Node function) {
 }
 
 void Library::read_parameters(Routine& routine, const ir::Definition& definition) try {
-  if (definition.node.is("identifier")) return;
+  if (is_constant(definition.node)) return;
   for (const ir::Parameter& each : routine.language->parameters(sources, definition)) {
     routine.parameters.push_back(each.name);
     const auto word = routine.contract->types.find(each.name);
@@ -198,6 +227,7 @@ std::optional<ir::Definition> Library::look_up(Node function, const std::string&
           each.operation == name || "this." + std::string(each.node.field("name").text()) == name;
       if (each.name == name || (names_sibling && each.node.parent() == function.parent())) return each;
     }
+    if (const Node found = is_called ? Node() : constant_named(function, name)) return ir::Definition{name, found};
     for (const Node each : is_called ? std::vector<Node>() : root.descendants()) {
       if (each.text() == name &&
           (is_among(each.role(), {"left", "name", "declarator"}) || each.kind().ends_with("_pattern") ||

@@ -1,4 +1,4 @@
-// What formula.cpp and formula_calls.cpp share. It is copied into each quantifier's body, which is lowered later.
+// Turns a condition into formulas. It is copied into each quantifier's body, which is lowered later.
 #pragma once
 
 #include "prove/contracts/formula.hpp"
@@ -21,6 +21,7 @@ class Lowering {
       : clause_(&clause), words_(std::make_shared<const Vocabulary>(std::move(vocabulary))) {}
 
   Symbolic operator()(const Syntax& syntax) const;
+  Term holds(const Syntax& syntax) const { return is_true((*this)(syntax)); }
 
  private:
   using Values = std::vector<Symbolic>;
@@ -41,6 +42,26 @@ class Lowering {
   Symbolic array(const Syntax& syntax) const;
   Symbolic record(const Syntax& syntax) const;
 
+  // readings.cpp
+  Symbolic either(const Symbolic& as_expression, const Symbolic& native) const;
+  Term is_true(const Symbolic& value) const;
+  Symbolic division(const Syntax& syntax, const Case& a, const Case& b) const;
+  Symbolic bitwise(const Syntax& syntax, const Case& a, const Case& b) const;
+  Symbolic indexed(const Syntax& syntax, const Case& object, const Case& key) const;
+  Symbolic comparable(const Symbolic& value, const Symbolic& other) const;
+  std::optional<Symbolic> limit(const Syntax& syntax) const;
+  std::optional<Symbolic> native_method(const Syntax& syntax, const Case& receiver) const;
+  static std::string method_name(const Syntax& syntax);
+
+  // formula_methods.cpp
+  Symbolic extreme(const Syntax& syntax) const;
+  Symbolic total(const Syntax& syntax, const SequencePtr& list, const Symbolic& start) const;
+  Symbolic slice(const Syntax& syntax, const Case& receiver) const;
+  Symbolic string_method(const Syntax& syntax, const Case& text) const;
+  Symbolic list_method(const Syntax& syntax, const Case& list) const;
+  Symbolic collection_method(const Syntax& syntax, const Case& collection) const;
+  Symbolic method(const Syntax& syntax, const Case& receiver) const;
+
   // formula_calls.cpp
   Lowering with(size_t slot, Symbolic value) const;
   std::string type_of_variable(const Syntax& quantifier, const Syntax& within) const;
@@ -53,11 +74,6 @@ class Lowering {
   Symbolic math(const Syntax& syntax) const;
   Symbolic earlier(const Syntax& syntax) const;
   Symbolic own_method(const Syntax& syntax) const;
-  Symbolic method(const Syntax& syntax, const Case& receiver) const;
-  Symbolic slice(const Syntax& syntax, const Case& receiver) const;
-  Symbolic string_method(const Syntax& syntax, const Case& text) const;
-  Symbolic list_method(const Syntax& syntax, const Case& list) const;
-  Symbolic collection_method(const Syntax& syntax, const Case& collection) const;
 
   const Clause* clause_;
   std::shared_ptr<const Vocabulary> words_;

@@ -17,6 +17,9 @@ constexpr double kDefaultBudget = 20;
 constexpr size_t kMostObstacles = 3;
 constexpr int kShallow = 2, kSmall = 40;
 constexpr size_t kSamples = 80, kSamplesOfSearch = 1200, kStride = 12, kMostSuspects = 10, kEnoughAllowed = 3;
+constexpr const char* kTwoReadings =
+    "; where this language and expressions differ, a condition must hold both ways: write Math.floor(a / b), "
+    "Math.trunc(a / b), (a % b + b) % b or xs.at(-1), and compare a value in place of testing it";
 
 bool is_impossible(const Answer& answer) { return answer.is(Answer::Kind::Unsatisfiable); }
 bool has_model(const Answer& answer) {
@@ -36,6 +39,7 @@ class Proof {
         inputs_(parameters(attempt_, kLengths.high)) {}
 
   void run() {
+    check_spelling(library_.sources, routine_);
     const Term is_allowed = Walker(attempt_, routine_, inputs_, truth(true)).precondition();
     Trials trials(library_, routine_);
     add_samples(trials);
@@ -74,8 +78,8 @@ class Proof {
   Values parameters(Attempt& attempt, long double longest) const {
     Values made;
     for (const ir::Type& type : routine_.declared)
-      made.push_back(
-          unknown(attempt.theory, type, fresh_signature("argument"), {.is_finite = true, .longest = longest}));
+      made.push_back(unknown(attempt.theory, type, fresh_signature("argument"),
+                             {.is_finite = routine_.language->real.wire == ir::Wire::Number, .longest = longest}));
     return made;
   }
 
@@ -180,8 +184,9 @@ class Proof {
       if (Answer small = has_model(answer) ? ask(each.fails && are_small(), within(0.03)) : answer; has_model(small))
         answer = std::move(small);
       if (const std::optional<Values> found = input_in(answer, inputs_)) suspects_.push_back(*found);
-      const std::string why =
+      std::string why =
           has_model(answer) ? state_text(each, answer) : "; the solver ran out of time, which --budget sets";
+      if (attempt_.theory.has_two_readings) why += kTwoReadings;
       outcome_.obstacles.push_back(
           {each.place, each.rule == "untranslated" ? each.failure : "cannot rule out that " + each.failure + why});
     }

@@ -2,7 +2,6 @@
 // guesses, which are used only once they are shown to be invariants.
 #include <algorithm>
 
-#include "prove/contracts/collections.hpp"
 #include "prove/contracts/induction.hpp"
 #include "prove/contracts/numbers.hpp"
 
@@ -22,19 +21,20 @@ Term distance_in(Term test) {
   return is_negated ? inner[0] - inner[1] : inner[1] - inner[0];
 }
 
-SequencePtr list_in(const State& state, ir::Var variable) {
-  const auto& value = state.slots[variable].value;
-  return value && value->cases.size() == 1 ? value->cases[0].list : nullptr;
-}
-
-// That `at` is a value that the counter had before an earlier pass.
-Term is_earlier(Term start, Term now, Term step, Term at) {
-  return step == integer(1) ? start <= at && at < now : now < at && at <= start;
-}
-
 }  // namespace
 
 Term Induction::Quantity::step() const { return normalised(at[kAfter] - at[kBefore]); }
+
+// A counter of fixed width seldom wraps around, since the loop's test stops it first.
+Term Induction::unwrapped(Term before, Term after) const {
+  if (normalised(after - before).is(Op::Constant) || !std::isfinite(before->range.high)) return after;
+  for (const Term next : {before + integer(1), before - integer(1)}) {
+    if (after != wrap(next, before->range)) continue;
+    const Deadline deadline = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+    if (solve({{after_.reach, !same(after, next)}}, deadline).is(Answer::Kind::Unsatisfiable)) return next;
+  }
+  return after;
+}
 
 void Induction::find_quantities() {
   for (const ir::Var variable : written_) {
@@ -44,7 +44,9 @@ void Induction::find_quantities() {
       const Slot& slot = states[moment]->slots[variable];
       if (slot.value && slot.is_set.is_true()) made.at[moment] = size_of(*slot.value);
     }
-    if (made.at[kEntry].exists() && made.at[kBefore].exists() && made.at[kAfter].exists()) quantities_.push_back(made);
+    if (!std::ranges::all_of(made.at, &Term::exists)) continue;
+    made.at[kAfter] = unwrapped(made.at[kBefore], made.at[kAfter]);
+    quantities_.push_back(made);
   }
 }
 
@@ -136,98 +138,30 @@ Term Induction::guessed_bounds(Term distance) {
   return all_of(all);
 }
 
-// A pass with the counter at some value, and the other variables at any.
-Induction::History Induction::history(const Quantity& counter) const {
-  const auto known = std::make_shared<std::map<uint32_t, Pass>>();
-  return [self = *this, variable = counter.variable, known](Term at) -> const Pass& {
-    if (const auto found = known->find(at->id); found != known->end()) return found->second;
-    Walker walker = self.entry_;
-    walker.is_quiet_ = true;
-    State before = self.any_state();
-    const Case& own = before.slots[variable].value->cases[0];
-    before.set(variable, scalar(own.shape, at));
-    before.reach = truth(true);
-    walker.state_ = before;
-    walker.run_body(*self.loop_);
-    return (*known)[at->id] = {before, walker.state_};
-  };
-}
-
-// For a list to which a pass adds at most one item, as in `map` and `filter`.
-Term Induction::collected(ir::Var variable, const Quantity& counter, const History& pass_at) {
-  const SequencePtr start = list_in(entry_.state_, variable), list = list_in(before_, variable),
-                    next = list_in(after_, variable);
-  if (!start || !list || !next || next->shorter != list) return truth(true);
-  Theory& theory = entry_.theory();
-  const Term from = counter.at[kEntry], now = counter.at[kBefore], step = counter.step(), passes = (now - from) * step;
-  // That the pass at `source` added the item at `position`; or with none, that it added nothing.
-  const auto adds = [=, &theory](Term source, Term position) {
-    const Pass& pass = pass_at(source);
-    const SequencePtr grown = pass.after.reach.is_false() ? nullptr : list_in(pass.after, variable);
-    if (!grown || grown->shorter != list_in(pass.before, variable))
-      return pass.after.reach && (position.exists() ? fresh_truth() : truth(true));
-    return pass.after.reach &&
-           (position.exists() ? grown->grew && identical(theory, list->at(position), grown->last) : !grown->grew);
-  };
-  const Term keeps_start = theory.each_position(
-      start->length, [=, &theory](Term at) { return identical(theory, list->at(at), start->at(at)); });
-  if (next->grew.is_true()) {
-    return keeps_start && same(list->length, start->length + passes) &&
-           theory.each_position(passes, [=](Term count) { return adds(from + count * step, start->length + count); });
-  }
-  const std::string sources = Pool::fresh("source"), targets = Pool::fresh("target");
-  const auto source = [=](Term at) { return input(sources, Sort::Int, {}, {at}); };
-  const auto is_added = [=](Term at) { return start->length <= at && at < list->length; };
-  const Term have_sources = theory.forall(Sort::Int, [=](Term at) {
-    return implies(is_added(at), is_earlier(from, now, step, source(at)) && adds(source(at), at));
-  });
-  const Term are_in_order = theory.forall(Sort::Int, [=, &theory](Term a) {
-    return theory.forall(Sort::Int, [=](Term b) {
-      return implies(is_added(a) && is_added(b) && a < b, source(a) * step < source(b) * step);
+// That the `requires` goes on holding of the parameters, and that the `ensures` holds of the result so far.
+Term Induction::guessed_contract() {
+  const Routine& routine = *entry_.routine_;
+  const std::array<const State*, 3> states = {&entry_.state_, &before_, &after_};
+  const auto with = [&](const Clause& clause, ir::Var result) {
+    return guess([&](Moment moment) {
+      Walker walker = entry_;
+      walker.state_ = *states[moment];
+      if (result < 0) return truth_of(clause, walker.vocabulary(loop_->scope));
+      return walker.postcondition(clause, *walker.state_.slots[result].value, walker.arguments_);
     });
-  });
-  const Term miss_none = theory.forall(Sort::Int, [=](Term at) {
-    const Term target = input(targets, Sort::Int, {}, {at});
-    return implies(is_earlier(from, now, step, at), adds(at, {}) || (is_added(target) && adds(at, target)));
-  });
-  const Term count = count_passing(theory, passes, [=](Term number) {
-    const Pass& pass = pass_at(from + number * step);
-    const SequencePtr grown = pass.after.reach.is_false() ? nullptr : list_in(pass.after, variable);
-    return grown && grown->shorter == list_in(pass.before, variable) ? grown->grew : fresh_truth();
-  });
-  return keeps_start && same(list->length, start->length + count) && count <= passes && have_sources && are_in_order &&
-         miss_none;
-}
-
-// For a variable such as a running maximum: some pass set it, and it has moved only one way.
-Term Induction::running_value(const Quantity& each, const Quantity& counter, const History& pass_at) {
-  if (!each.at[kAfter].is(Op::If) || list_in(before_, each.variable) || entry_.is_quiet_) return truth(true);
-  const Term from = counter.at[kEntry], now = counter.at[kBefore], step = counter.step(), value = each.at[kBefore];
-  const auto size = [variable = each.variable](const State& state) {
-    const Term found = state.reach.is_false() ? Term() : size_of(*state.slots[variable].value);
-    return found.exists() ? found : input(Pool::fresh("size"), Sort::Int);
   };
-  const Term when = input(Pool::fresh("last change"), Sort::Int);
-  const Pass& last = pass_at(when);
-  Term all = same(value, each.at[kEntry]) || (is_earlier(from, now, step, when) && last.after.reach &&
-                                              same(size(last.after), value) && !same(size(last.before), value));
-  for (const Term sign : {integer(1), integer(-1)}) {
-    const Term is_on = fresh_truth();
-    entry_.attempt_->guesses.push_back({is_on, after_.reach && each.at[kAfter] * sign < value * sign});
-    all = all && implies(is_on, entry_.theory().forall(Sort::Int, [=](Term at) {
-            return implies(is_earlier(from, now, step, at),
-                           pass_at(at).after.reach && size(pass_at(at).after) * sign <= value * sign);
-          }));
+  Terms all;
+  bool writes_parameter = false;
+  for (const auto& [name, variable] : loop_->scope) {
+    if (!types_.contains(variable) || !entry_.state_.slots[variable].value) continue;
+    writes_parameter |= std::ranges::count(routine.parameters, name) > 0;
+    for (const Clause& clause : routine.contract->postconditions) {
+      if (routine.returns(variable)) all.push_back(with(clause, variable));
+    }
   }
-  return all;
-}
-
-Term Induction::earlier_passes(const Quantity& counter, const History& pass_at) {
-  Terms all = {entry_.theory().forall(Sort::Int, [at = counter.at, step = counter.step(), pass_at](Term earlier) {
-    return implies(is_earlier(at[kEntry], at[kBefore], step, earlier), pass_at(earlier).after.reach);
-  })};
-  for (const ir::Var variable : written_) all.push_back(collected(variable, counter, pass_at));
-  for (const Quantity& each : quantities_) all.push_back(running_value(each, counter, pass_at));
+  for (const Clause& clause : routine.contract->preconditions) {
+    if (writes_parameter) all.push_back(with(clause, -1));
+  }
   return all_of(all);
 }
 
@@ -272,7 +206,7 @@ Term Induction::summary(Term test) {
       counter = &each;
   }
   all.push_back(guessed_shapes());
-  if (infers) all.push_back(guessed_bounds(distance));
+  if (infers) all.push_back(guessed_bounds(distance) && guessed_contract());
   if (!counter || (!infers && hidden < 0)) return all_of(all);
   const History pass_at = history(*counter);
   all.push_back(same(counter->at[kBefore], counter->at[kEntry]) ||

@@ -129,7 +129,8 @@ Term conforms(Theory& theory, const Symbolic& value, const ir::Type& type) {
   }
   if (!ways.empty()) return any_of(ways);
   return where(value, [&](const Case& each) {
-    if (type.is(ir::Sort::Float) && each.shape.is_number() && each.shape.wire == type.wire) return is_finite(each);
+    if (type.is(ir::Sort::Float) && each.shape.is_number() && each.shape.wire == type.wire)
+      return type.wire == ir::Wire::Number ? is_finite(each) : truth(each.is(ir::Sort::Float));
     if (each.shape.sort != type.sort || each.shape.wire != type.wire || each.shape.name != type.name)
       return truth(false);
     if (each.is(ir::Sort::Int)) return lies_in(each.scalar, range_of(type, {.is_exact = true}));

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 
+#include "sources/grammar.hpp"
+
 namespace understudy::contracts {
 
 using namespace smt;
@@ -23,6 +25,19 @@ Symbolic passed(const Symbolic& value, const ir::FrontEnd& language, const ir::T
     is_passed = is_passed && !each.when;
     return Symbolic();
   });
+}
+
+Term is_natural(Theory& theory, const Symbolic& value) {
+  return where(value, [&](const Case& each) {
+    if (const SequencePtr list = each.list)
+      return theory.each_position(list->length, [list, &theory](Term at) { return is_natural(theory, list->at(at)); });
+    return each.is(ir::Sort::Int) ? integer(0) <= each.scalar : truth(each.is(ir::Sort::Null));
+  });
+}
+
+bool names_result(const Syntax& syntax) {
+  return (syntax.form == Syntax::Form::Name && syntax.name == "result") ||
+         std::ranges::any_of(syntax.operands, names_result);
 }
 
 }  // namespace
@@ -89,7 +104,7 @@ Vocabulary Walker::vocabulary(Names names) const {
   const auto outer = [&attempt, function, language = routine_->language](
                          const std::string& name, const Values* given) -> std::optional<Symbolic> {
     const std::optional<ir::Definition>& found = attempt.library.named(function, name, given != nullptr);
-    if (!found || found->node.is("identifier") != (given == nullptr)) return std::nullopt;
+    if (!found || is_constant(found->node) != (given == nullptr)) return std::nullopt;
     const bool is_typed = language->integer.bits > 0 && language->integer.is(ir::Sort::Int);
     std::vector<ir::Type> types = is_typed ? attempt.library.translated(*found).declared : std::vector<ir::Type>();
     Values arguments = given ? *given : Values();
@@ -101,9 +116,12 @@ Vocabulary Walker::vocabulary(Names names) const {
     }
     if (are_passed.is_false()) return anything();
     const Walker callee(attempt, attempt.library.translated(*found, types), arguments, truth(true));
-    return pick(are_passed, callee.in_contract(), anything());
+    const Symbolic result = callee.in_contract();
+    if (!given && type_of(result).is(ir::Sort::Opaque))
+      throw Obstacle{attempt.library.sources.place_of(found->node), "`" + name + "` is not known to be a constant"};
+    return pick(are_passed, result, anything());
   };
-  return {&theory(), routine_->language->text, std::move(names), outer};
+  return {&theory(), routine_->language->text, std::move(names), outer, function.grammar().name};
 }
 
 Vocabulary Walker::vocabulary(const ir::Scope& scope) const {
@@ -133,10 +151,7 @@ Term Walker::precondition() const {
   const Names names = parameters(arguments_);
   Terms all;
   for (const std::string& name : routine_->parameters) {
-    if (!routine_->contract->has_type(name, "nat")) continue;
-    all.push_back(where(names.at(name), [](const Case& each) {
-      return each.is(ir::Sort::Int) ? integer(0) <= each.scalar : truth(each.is(ir::Sort::Null));
-    }));
+    if (routine_->contract->has_type(name, "nat")) all.push_back(is_natural(theory(), names.at(name)));
   }
   for (const Clause& clause : routine_->contract->preconditions) {
     if (!all_of(all).is_false()) all.push_back(truth_of(clause, vocabulary(names)));
@@ -146,6 +161,11 @@ Term Walker::precondition() const {
 
 Term Walker::postcondition(const Clause& clause, const Symbolic& result, const Values& finals) const {
   Names names = parameters(finals);
+  // Where the result is the argument that was changed, to compare the two would say nothing.
+  for (size_t at = 0; at < std::min(arguments_.size(), routine_->parameters.size()); ++at) {
+    if (routine_->function->changes[at] && names_result(clause.syntax) && routine_->returns(static_cast<ir::Var>(at)))
+      names[routine_->parameters[at]] = arguments_[at];
+  }
   names["\\result"] = result;
   names.try_emplace("result", result);
   return truth_of(clause, vocabulary(std::move(names)));

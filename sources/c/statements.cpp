@@ -38,7 +38,7 @@ void exclude_nuls(Builder& builder, const Expr& argument) {
 Translator::Translator(Builder& builder, Node function)
     : Control(builder),
       unit_(builder.sources().index_of<Unit>(root_of(function))),
-      function_(declaration_in(function.field("declarator"))) {}
+      function_(declaration_in(function.is("identifier") ? function : function.field("declarator"))) {}
 
 void Translator::translate(const std::vector<Var>& arguments) {
   for (const Node part : root_of(function_.owner).children()) {
@@ -46,6 +46,7 @@ void Translator::translate(const std::vector<Var>& arguments) {
     if (part.has_error() && !part.is("function_definition")) unsupported(part, "code that does not parse");
   }
   builder_.assume("C has this platform's type sizes and IEEE arithmetic, and is compiled by `cc` with no options");
+  if (!function_.signature()) return builder_.return_value(value_of(named(function_.name)));
   unit_.type_of(function_);
   const std::vector<Declaration> parameters = unit_.parameters(function_);
   if (arguments.size() < parameters.size()) unsupported(function_.name, "a call with too few arguments");

@@ -30,6 +30,7 @@ void Translator::translate(const std::vector<Var>& arguments) {
   const Node root = root_of(method_);
   if (root.has_error()) unsupported(root, "code that does not parse");
   if (hides_syntax(root.text())) unsupported(root, "a Unicode escape that stands for punctuation");
+  if (method_.is("identifier")) return builder_.return_value(named(method_));
   const std::vector<Node> parameters = parameters_of(method_);
   if (arguments.size() < parameters.size() || !method_.field("body")) unsupported(method_);
   for (size_t at = 0; at < parameters.size(); ++at) {

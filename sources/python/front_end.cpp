@@ -52,6 +52,7 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
 
 void translate(Builder& builder, const Definition& definition, const std::vector<Var>& arguments) {
   const Node node = definition.node;
+  if (node.is("identifier")) return Reader(builder).function(node, arguments);
   // Throws if a name may come to stand for something else.
   meaning_of(builder.sources(), node.is("lambda") ? node.parent().field("left") : node.field("name"));
   if (const Node owner = enclosing(node, {"class_definition"})) {

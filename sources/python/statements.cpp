@@ -43,6 +43,7 @@ void Reader::check_cached(Node definition, const std::vector<Var>& arguments) {
 }
 
 void Reader::function(Node definition, const std::vector<Var>& arguments) {
+  if (definition.is("identifier")) return b_.return_value(outward(value(definition)));
   if (definition.has_token("async")) unsupported(definition);
   for (const Node node : definition.descendants()) {
     if (node.is_any({"yield", "global_statement", "nonlocal_statement", "exec_statement"})) unsupported(node);
