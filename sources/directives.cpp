@@ -167,6 +167,8 @@ std::vector<Comment> opening_comments(Node function) {
   std::vector<Comment> found = comments_before(function);
   const std::vector<Node> tokens = function.field("body").tokens();
   if (!tokens.empty()) std::ranges::copy(tokens[tokens[0].is("{")].comments(), std::back_inserter(found));
+  if (tokens.size() > 1 && tokens[0].child(0).is("string"))  // a docstring
+    std::ranges::copy(tokens[1].comments(), std::back_inserter(found));
   return found;
 }
 

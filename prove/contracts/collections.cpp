@@ -13,6 +13,7 @@ using Made = Sequence::Made;
 namespace {
 
 constexpr int kFewItems = 16;
+constexpr size_t kMostSums = 5;  // that are compared with each other
 
 bool is_few(Term count) { return count.is(Op::Constant) || count->range.high <= kFewItems; }
 int64_t most_of(Term count) { return static_cast<int64_t>(count->range.high); }
@@ -82,12 +83,35 @@ Term count_below(Theory& theory, const Signature& name, Term end, const Predicat
 }
 
 // Two addends that give one formula for an unknown position are one addend.
-Term formula_of(Theory& theory, const Predicate& addend) {
+std::string name_of(Theory& theory, const Predicate& addend) {
   const ir::Setting<int> within(theory.nesting, theory.nesting + 1);
-  return addend(input("position " + std::to_string(theory.nesting), Sort::Int));
+  const Term formula = addend(input("position " + std::to_string(theory.nesting), Sort::Int));
+  const std::string name = "sum of " + std::to_string(formula->id);
+  theory.sums.try_emplace(name, addend, is_choice_of_constants(formula) ? formula->range : Range{});
+  return name;
 }
 
-Signature name_of(Term formula) { return {"sum of " + std::to_string(formula->id)}; }
+Term named_sum(Theory& theory, const std::string& name, Term end) {
+  const auto& [addend, range] = theory.sums.at(name);
+  return sum_below(theory, {name}, end, addend, range);
+}
+
+// The same, with the fact that two sums are equal if all their addends are.
+Term compared_sum(Theory& theory, const std::string& name, Term end) {
+  const Term sum = named_sum(theory, name, end), compared = input(name + ", compared", Sort::Int, sum->range, {end});
+  theory.define(compared, [=, &theory] {
+    Term facts = same(compared, sum);
+    for (const auto& [other, how] : theory.sums.size() > kMostSums ? decltype(theory.sums)() : theory.sums) {
+      const Predicate agree = [own = theory.sums.at(name).first, theirs = how.first](Term at) {
+        return same(own(at), theirs(at));
+      };
+      if (other != name)
+        facts = facts && implies(theory.each_position(end, agree), same(sum, named_sum(theory, other, end)));
+    }
+    return facts;
+  });
+  return compared;
+}
 
 // Among the items before `end`.
 Term occurrences(Theory& theory, const SequencePtr& list, const Symbolic& item, Term end) {
@@ -216,9 +240,7 @@ SequencePtr sorted_by(Theory& theory, const SequencePtr& list, const SequencePtr
 }
 
 Term sum_over(Theory& theory, Term end, const Predicate& addend) {
-  if (is_few(end)) return sum_below(theory, {}, end, addend, {});
-  const Term formula = formula_of(theory, addend);
-  return sum_below(theory, name_of(formula), end, addend, is_choice_of_constants(formula) ? formula->range : Range{});
+  return is_few(end) ? sum_below(theory, {}, end, addend, {}) : compared_sum(theory, name_of(theory, addend), end);
 }
 
 Term increase(Term before, Term after) {
@@ -237,14 +259,14 @@ SequencePtr filtered(Theory& theory, const SequencePtr& list, const Test& test) 
     }
     return kept.cases[0].list;
   }
-  const Signature name = name_of(formula_of(theory, [=](Term at) { return one_if(passes(at)); }));
-  const Term length = count_below(theory, name, list->length, passes);
+  const std::string name = name_of(theory, [=](Term at) { return one_if(passes(at)); });
+  const Term length = compared_sum(theory, name, list->length);
   const std::string sources = Pool::fresh("source");
   return sequence(length, [=, &theory](Term at) {
     const Term source = input(sources, Sort::Int, {}, {at});
     theory.define(source, [=, &theory] {
       return implies(integer(0) <= at && at < length, integer(0) <= source && source < list->length && passes(source) &&
-                                                          same(count_below(theory, name, source, passes), at));
+                                                          same(named_sum(theory, name, source), at));
     });
     return list->at(source);
   });

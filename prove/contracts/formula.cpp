@@ -5,6 +5,7 @@
 #include "bundles/number.hpp"
 #include "prove/contracts/lowering.hpp"
 #include "prove/smt/floats.hpp"
+#include "sources/syntax.hpp"
 
 namespace understudy::contracts {
 
@@ -29,6 +30,22 @@ Term lies_within(Theory& theory, const SequencePtr& part, const SequencePtr& who
   });
 }
 
+// A shim writes a dictionary whose keys are strings as a record.
+SequencePtr entries_like(const Case& value, const Case& other) {
+  if (entries_of(value))
+    return value.shape.name == other.shape.name || !entries_of(other) ? entries_of(value) : nullptr;
+  if (!is_among(other.shape.name, {"Record", "dict"}) || value.shape.wire != ir::Wire::Plain) return nullptr;
+  const ir::Units units = other.shape.name == "dict" ? ir::Units::CodePoints : ir::Units::Utf16;
+  std::vector<Symbolic> pairs;
+  for (const std::string& name : value.shape.fields) {
+    const Symbolic& field = *value.field(name);
+    if (std::ranges::any_of(field.cases, [](const Case& each) { return each.shape.wire == ir::Wire::Absent; }))
+      return nullptr;
+    pairs.push_back(of_fields(ir::tuple_type({{}, {}}), {constant_of(ir::string_type(units), name), field}));
+  }
+  return sequence(std::move(pairs));
+}
+
 Term cases_are_equal(Theory& theory, const Case& a, const Case& b, bool strictly) {
   if (a.is(ir::Sort::Opaque) || b.is(ir::Sort::Opaque)) return fresh_truth();
   if (is_invalid(a) || is_invalid(b)) return truth(false);
@@ -45,10 +62,9 @@ Term cases_are_equal(Theory& theory, const Case& a, const Case& b, bool strictly
     });
   }
   if (!a.is(ir::Sort::Record) || !b.is(ir::Sort::Record)) return is_equal(a, b);
-  if (const SequencePtr x = entries_of(a), y = entries_of(b); x || y) {
-    if (x && y && a.shape.name == b.shape.name)
-      return lies_within(theory, x, y, strictly) && lies_within(theory, y, x, strictly);
-    return fresh_truth();
+  if (entries_of(a) || entries_of(b)) {
+    const SequencePtr x = entries_like(a, b), y = entries_like(b, a);
+    return x && y ? lies_within(theory, x, y, strictly) && lies_within(theory, y, x, strictly) : fresh_truth();
   }
   Terms all;
   for (const Case* side : {&a, &b}) {
@@ -155,7 +171,7 @@ Symbolic Lowering::member(const Syntax& syntax, const Case& object, const std::s
   if (object.is(ir::Sort::String) && is_length) return integer_value(string_operation(Op::Length, {object.scalar}));
   if (const SequencePtr entries = entries_of(object)) {
     if (key == "size") return integer_value(entries->length);
-    return object.shape.name == "Record" ? get(object, constant_of(words_->text, key)) : undefined();
+    return is_among(object.shape.name, {"Record", "dict"}) ? get(object, constant_of(words_->text, key)) : undefined();
   }
   if (object.field(key)) return *object.field(key);
   if (key == "abs" && object.is(ir::Sort::Int)) return integer_value(greatest(object.scalar, -object.scalar));

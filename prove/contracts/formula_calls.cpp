@@ -214,6 +214,7 @@ Symbolic Lowering::call(const Syntax& syntax) const {
     }
     if (name == "sum" && x.list) return total(syntax, x.list, integer_value(integer(0)));
     if (name == "Number.isNaN") return boolean(x.is(ir::Sort::Float) ? !is_equal(x, x) : truth(false));
+    if (name == "len" && x.is(ir::Sort::Record) && !items_of(x) && !entries_of(x)) return anything();
     if (name == "len" || name == "strlen") return member(syntax, x, entries_of(x) ? "size" : "length");
     if (name == "BigInt" && x.is(ir::Sort::Int)) return scalar(ir::int_type().written_as(ir::Wire::BigInt), x.scalar);
     if (name != "Number.isInteger" && name != "Number.isFinite") give_up(syntax);

@@ -126,6 +126,10 @@ Symbolic Lowering::list_method(const Syntax& syntax, const Case& receiver) const
 
 Symbolic Lowering::collection_method(const Syntax& syntax, const Case& holder) const {
   const std::string name = method_name(syntax);
+  if (name == "get" && syntax.operands.size() == 3 && entries_of(holder)) {
+    const Symbolic key = (*this)(syntax.operands[1]);
+    return pick(is_truthy(has(syntax, holder, key)), get(holder, key), (*this)(syntax.operands[2]));
+  }
   if (syntax.operands.size() != 2) give_up(syntax);
   const Symbolic key = (*this)(syntax.operands[1]);
   if (name == "has") return has(syntax, holder, key);

@@ -39,7 +39,7 @@ class Induction {
   Term guess(const std::function<Term(Moment)>& holds);
   Term guessed_shapes();
   Term guessed_bounds(Term distance);
-  Term guessed_contract();
+  Term guessed_contract(const Quantity* counter);
 
   // history.cpp
   History history(const Quantity& counter) const;

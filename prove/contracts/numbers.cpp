@@ -9,8 +9,6 @@ using namespace smt;
 
 namespace {
 
-constexpr int kMostDigits = 6;  // that a proof counts
-
 Symbolic of_double(Term real, int depth) {
   if (const std::optional<WholeParts> parts = whole_parts(real)) return scalar(kWhole, parts->number);
   if (!real.is(Op::If) || depth == 0) return scalar(kDouble, real);
@@ -91,14 +89,7 @@ Symbolic rounded(Op op, const Case& number) {
 
 Term decimal_text(Theory& theory, Term number) {
   const Term text = apply("exact.decimal", Sort::String, {number});
-  theory.define(text, [=] {
-    const Term size = greatest(number, -number), length = string_operation(Op::Length, {text});
-    Term counted = pick(number < integer(0), integer(2), integer(1)), power = integer(10);
-    for (int digits = 1; digits < kMostDigits; ++digits, power = power * integer(10))
-      counted = counted + pick(size < power, integer(0), integer(1));
-    return pick(size < power, same(length, counted), counted < length) &&
-           same(input("number written", Sort::Int, {}, {text}), number);
-  });
+  theory.define(text, [=] { return same(input("number written", Sort::Int, {}, {text}), number); });
   return text;
 }
 

@@ -81,7 +81,8 @@ class Speller {
     const Syntax& holder = syntax.operands[0];
     // An object may have a getter of that name.
     const bool is_closed = !holders.empty() && holder.name != "this" && holders[0].wire != ir::Wire::Object;
-    if (found.empty() && (is_closed || !is_in_code(name))) {
+    const bool is_class = holder.form == Form::Name && holders.empty() && holder.name != "result";
+    if (found.empty() && !is_class && (is_closed || !is_in_code(name))) {
       refuse(fmt::format("`{}` has no member \"{}\"{}", clause_.text.substr(holder.begin, holder.end - holder.begin),
                          name, suggestion(name, known)));
     }

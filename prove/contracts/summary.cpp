@@ -138,29 +138,41 @@ Term Induction::guessed_bounds(Term distance) {
   return all_of(all);
 }
 
-// That the `requires` goes on holding of the parameters, and that the `ensures` holds of the result so far.
-Term Induction::guessed_contract() {
+// That the `requires` goes on holding of the parameters, and that the `ensures` holds of the result so far: for the
+// arguments, or for as much of their lists as has been read.
+Term Induction::guessed_contract(const Quantity* counter) {
   const Routine& routine = *entry_.routine_;
   const std::array<const State*, 3> states = {&entry_.state_, &before_, &after_};
-  const auto with = [&](const Clause& clause, ir::Var result) {
-    return guess([&](Moment moment) {
-      Walker walker = entry_;
-      walker.state_ = *states[moment];
-      if (result < 0) return truth_of(clause, walker.vocabulary(loop_->scope));
-      return walker.postcondition(clause, *walker.state_.slots[result].value, walker.arguments_);
-    });
+  const auto read_so_far = [&](Moment moment) {
+    Values values = entry_.arguments_;
+    for (Symbolic& value : values) {
+      const SequencePtr list = value.cases.size() == 1 ? value.cases[0].list : nullptr;
+      if (list)
+        value = of_list(sliced(list, integer(0), greatest(integer(0), least(counter->at[moment], list->length))));
+    }
+    return values;
   };
   Terms all;
   bool writes_parameter = false;
   for (const auto& [name, variable] : loop_->scope) {
     if (!types_.contains(variable) || !entry_.state_.slots[variable].value) continue;
     writes_parameter |= std::ranges::count(routine.parameters, name) > 0;
+    if (!routine.returns(variable)) continue;
     for (const Clause& clause : routine.contract->postconditions) {
-      if (routine.returns(variable)) all.push_back(with(clause, variable));
+      const auto holds = [&, result = variable](Moment moment, const Values& arguments) {
+        return entry_.postcondition(clause, *states[moment]->slots[result].value, arguments);
+      };
+      all.push_back(guess([&](Moment moment) { return holds(moment, entry_.arguments_); }));
+      if (counter) all.push_back(guess([&](Moment moment) { return holds(moment, read_so_far(moment)); }));
     }
   }
   for (const Clause& clause : routine.contract->preconditions) {
-    if (writes_parameter) all.push_back(with(clause, -1));
+    if (!writes_parameter) break;
+    all.push_back(guess([&](Moment moment) {
+      Walker walker = entry_;
+      walker.state_ = *states[moment];
+      return truth_of(clause, walker.vocabulary(loop_->scope));
+    }));
   }
   return all_of(all);
 }
@@ -206,7 +218,7 @@ Term Induction::summary(Term test) {
       counter = &each;
   }
   all.push_back(guessed_shapes());
-  if (infers) all.push_back(guessed_bounds(distance) && guessed_contract());
+  if (infers) all.push_back(guessed_bounds(distance) && guessed_contract(counter));
   if (!counter || (!infers && hidden < 0)) return all_of(all);
   const History pass_at = history(*counter);
   all.push_back(same(counter->at[kBefore], counter->at[kEntry]) ||

@@ -43,6 +43,8 @@ class Theory {
   void define(Term unknown, Term fact) { definitions_.try_emplace(unknown->id, Definition{{}, fact}); }
   smt::Answer decide(const Terms& facts, smt::Deadline deadline, int depth = kDeepest);
 
+  // The sums that have been given a name, with their addends and the range of those.
+  std::map<std::string, std::pair<Predicate, smt::Range>> sums;
   bool has_two_readings = false;  // a condition means one thing as an expression, and another in the checked language
   int nesting = 0;                // how many predicates are being given a name
 

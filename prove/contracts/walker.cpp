@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "bundles/text.hpp"
 #include "sources/grammar.hpp"
 
 namespace understudy::contracts {
@@ -33,6 +34,16 @@ Term is_natural(Theory& theory, const Symbolic& value) {
       return theory.each_position(list->length, [list, &theory](Term at) { return is_natural(theory, list->at(at)); });
     return each.is(ir::Sort::Int) ? integer(0) <= each.scalar : truth(each.is(ir::Sort::Null));
   });
+}
+
+// The plain names in a parameter such as `{ sku, qty }`.
+void add_destructured(Names& names, const std::string& pattern, const Symbolic& argument) {
+  if (!pattern.starts_with('{') || pattern.find_first_of("{[(\"'`/", 1) != std::string::npos) return;
+  for (const std::string& part : split(pattern.substr(1, pattern.size() - 2), ',')) {
+    const std::string name(trimmed(part));
+    names[name] =
+        by_case(argument, [&](const Case& each) { return each.field(name) ? *each.field(name) : anything(); });
+  }
 }
 
 bool names_result(const Syntax& syntax) {
@@ -94,6 +105,7 @@ Names Walker::parameters(const Values& values) const {
     const std::string& name = routine_->parameters[at];
     names[name] = at < values.size() ? values[at] : anything();
     names["old(" + name + ")"] = at < arguments_.size() ? arguments_[at] : anything();
+    if (at < arguments_.size()) add_destructured(names, name, arguments_[at]);
   }
   return names;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "bundles/text.hpp"
+#include "sources/ir/externs.hpp"
 #include "sources/java/arithmetic.hpp"
 #include "sources/java/translator.hpp"
 
@@ -31,6 +32,8 @@ void Translator::translate(const std::vector<Var>& arguments) {
   if (root.has_error()) unsupported(root, "code that does not parse");
   if (hides_syntax(root.text())) unsupported(root, "a Unicode escape that stands for punctuation");
   if (method_.is("identifier")) return builder_.return_value(named(method_));
+  if (is_extern(builder_, method_) && method_.is("method_declaration"))
+    return return_from_extern(builder_, method_, arguments, classes_.declared_type(method_));
   const std::vector<Node> parameters = parameters_of(method_);
   if (arguments.size() < parameters.size() || !method_.field("body")) unsupported(method_);
   for (size_t at = 0; at < parameters.size(); ++at) {

@@ -31,8 +31,11 @@ Reader::Reference Reader::reference(Node node) {
     if (!key.is(Sort::Float)) unsupported(node.parent());
     const Expr at = make(Op::ToInteger, {key});
     b_.hazard_if(!is_whole(key) || !is_within(at, each), "an index is out of range");
-    b_.unsupported_if(!is_whole(key) || at < integer(0) || at > length(each), "writing outside an array");
-    return pick(at < length(each), make(Op::Store, {each, at, given}), appended(each, given));
+    // A contract has just forbidden the one place that makes the array longer.
+    const Expr fits = b_.sources().is_for_contracts ? truth(true) : at < length(each);
+    b_.unsupported_if(!is_whole(key) || at < integer(0) || pick(fits, at >= length(each), at > length(each)),
+                      "writing outside an array");
+    return pick(fits, make(Op::Store, {each, at, given}), appended(each, given));
   };
   return {[=, this] { return name ? property(b_, whole, name.text()) : element(b_, whole, key, true); },
           [=, this](const Expr& given) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sources/directives.hpp"
+#include "sources/ir/externs.hpp"
 #include "sources/javascript/collections.hpp"
 #include "sources/javascript/reader.hpp"
 
@@ -70,14 +71,10 @@ void Reader::function(Node node, const std::vector<Var>& arguments) {
   entry_ = node;
   arguments_ = static_cast<Var>(arguments.size());
   if (node.is("identifier")) return b_.return_value(name(node));
-  if (b_.sources().is_for_contracts &&
-      (node.is("function_signature") || has_directive(opening_comments(node), "extern"))) {
-    Arguments given;
-    for (const Var each : arguments) given.push_back(b_.read(each));
+  if (is_extern(b_, node)) {
     if (!node.field("return_type") || node.has_token("async"))
       unsupported(node, "a function without a body or a plain result type");
-    return b_.return_value(b_.event({"extern", std::string(node.field("name").text())}, given,
-                                    annotated_type(b_.sources(), node.field("return_type"))));
+    return return_from_extern(b_, node, arguments, annotated_type(b_.sources(), node.field("return_type")));
   }
   const bool has_object = class_of(node) && !arguments.empty();
   if (has_object) b_.bind("this", arguments[0]);

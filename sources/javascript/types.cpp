@@ -26,6 +26,16 @@ Type only(const Value& value) {
   return type;
 }
 
+bool is_plain(const Type& type) { return type.is(Sort::Record) && type.wire == Wire::Plain; }
+
+Type both(Node intersection, Type a, const Type& b) {
+  const auto is_shared = [&](const std::string& name) { return a.field(name).has_value(); };
+  if (!is_plain(a) || !is_plain(b) || std::ranges::any_of(b.fields, is_shared)) unsupported(intersection);
+  a.fields.insert(a.fields.end(), b.fields.begin(), b.fields.end());
+  a.parts.insert(a.parts.end(), b.parts.begin(), b.parts.end());
+  return a;
+}
+
 class TypeReader {
  public:
   explicit TypeReader(Sources& sources) : sources_(sources) {}
@@ -70,6 +80,8 @@ class TypeReader {
     if (text == "undefined" || text == "void") return kUndefined;
     if (node.is_any({"type_annotation", "parenthesized_type", "readonly_type"})) return read(node.child(0));
     if (node.is("union_type")) return one_of(read_all(node));
+    if (node.is("intersection_type")) return both(node, read(node.child(0)), read(node.child(1)));
+    if (node.is("index_type_query")) return keys_of(node.child(0));
     if (node.is("required_parameter")) return read(node.field("type"));
     if (node.is("array_type")) return list_type(read(node.child(0)));
     if (node.is("tuple_type")) return tuple_type(read_all(node), Wire::Sequence);
@@ -85,6 +97,26 @@ class TypeReader {
     unsupported(node, "the type `" + std::string(text.substr(0, text.find('\n'))) + "`");
   }
 
+  // `keyof T`, and `keyof typeof X` for a constant that is an object literal.
+  Type keys_of(Node node) {
+    std::vector<Type> keys;
+    if (!node.is("type_query")) {
+      const Type type = read(node);
+      for (const std::string& key : is_plain(type) ? type.fields : std::vector<std::string>())
+        keys.push_back(only(key));
+    } else if (const Node name = declared_name(sources_, root_of(node), node.child(0).text())) {
+      Node value = name.parent().field("type") ? Node() : name.parent().field("value");
+      if (value.is("as_expression") && !value.child(1)) value = value.child(0);
+      for (const Node pair : value.is("object") ? value.children() : std::vector<Node>()) {
+        const Node key = pair.field("key");
+        if (!key.is_any({"property_identifier", "string"})) unsupported(pair);
+        keys.push_back(only(text_of(key).value_or(std::string(key.text()))));
+      }
+    }
+    if (keys.empty()) unsupported(node.parent());
+    return one_of(keys);
+  }
+
   std::optional<Type> generic(Node name, Node node) {
     const std::vector<Type> given = read_all(node.field("type_arguments"));
     if (const Node own = resolve_type(sources_, name)) {
@@ -97,12 +129,21 @@ class TypeReader {
       return type;
     }
     if (is_among(name.text(), {"Set", "ReadonlySet"})) return collection_type("Set", given[0]);
-    if (name.text() == "Partial" && given[0].is(Sort::Record) && given[0].wire == Wire::Plain) {
+    if (name.text() == "Partial" && is_plain(given[0])) {
       Type type = given[0];
       for (Type& part : type.parts) part = one_of({part, null_type(Wire::Absent), kUndefined});
       return type;
     }
     if (given.size() != 2) return std::nullopt;
+    if (is_among(name.text(), {"Pick", "Omit"}) && is_plain(given[0]) && !given[1].among.empty()) {
+      Type type = record_type({}, {});
+      for (const std::string& key : given[0].fields) {
+        if ((std::ranges::count(given[1].among, Value(key)) > 0) != (name.text() == "Pick")) continue;
+        type.fields.push_back(key);
+        type.parts.push_back(given[0].parts[*given[0].field(key)]);
+      }
+      return type;
+    }
     if (is_among(name.text(), {"Map", "ReadonlyMap"})) return collection_type("Map", tuple_type(given, Wire::Sequence));
     if (name.text() != "Record" || !given[0].is(Sort::String)) return std::nullopt;
     if (given[0].among.empty()) return collection_type("Record", tuple_type(given, Wire::Sequence));
@@ -186,7 +227,7 @@ class TypeReader {
       unsupported(name, "the type `" + std::string(name.text()) + "`");
     }
     const Type base = bases ? read(bases.child(0)) : record_type({}, {});
-    if (!base.is(Sort::Record) || base.wire != Wire::Plain) unsupported(bases);
+    if (!is_plain(base)) unsupported(bases);
     return record(node.field("body"), base);
   }
 

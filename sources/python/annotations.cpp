@@ -2,7 +2,7 @@
 #include "bundles/number.hpp"
 #include "bundles/text.hpp"
 #include "sources/lexicon.hpp"
-#include "sources/python/classes.hpp"
+#include "sources/python/collections.hpp"
 
 namespace understudy::python {
 namespace {
@@ -74,6 +74,10 @@ class Reader {
     name.erase(0, name.starts_with("typing") || name.starts_with("collections.abc.") ? name.rfind('.') + 1 : 0);
     if (is_among(name, {"list", "List", "Sequence", "Iterable"})) return list_type(read(arguments.at(0)));
     if (is_among(name, {"tuple", "Tuple"})) return tuple_type(each(arguments));
+    if (sources_.is_for_contracts && is_among(name, {"dict", "Dict", "Mapping"}) && arguments.size() == 2)
+      return dict_type(read(arguments[0]), read(arguments[1]));
+    if (sources_.is_for_contracts && is_among(name, {"set", "Set"}))
+      return collection_type("Set", read(arguments.at(0)));
     if (is_among(name, {"Final", "Annotated"})) return read(arguments.at(0));
     if (name == "Optional") return one_of({read(arguments.at(0)), null_type()});
     if (name == "NotRequired") return one_of({read(arguments.at(0)), null_type(Wire::Absent)});

@@ -1,6 +1,7 @@
 // What binds a name or changes an object: assignments, and the patterns of `match`.
 #include <algorithm>
 
+#include "sources/python/collections.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -31,6 +32,7 @@ void Reader::store(Var variable, Node where, const Expr& key, const Expr& value)
       const Expr at = on(where).position(whole, on(where).plain(index), "list assignment index out of range");
       return make(Op::Store, {whole, at, value});
     }
+    if (is_collection(whole.type())) return with_key(whole, index, value);
     const std::optional<std::string> name = known_text(index);
     if (!name || !is_plain(whole, Sort::Record)) unsuited("[]=", {whole, index});
     return with_field(whole, *name, value);

@@ -1,6 +1,7 @@
 // Calls of the program's own functions and classes, and those that leave it.
 #include <algorithm>
 
+#include "sources/python/collections.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -163,6 +164,7 @@ Expr Reader::call_method(Node node) {
   return b_.split(value(receiver), [&](const Expr& object) {
     if (is_plain(object, Sort::String)) return string_method(object, name, Arguments(node));
     if (is_plain(object, Sort::List)) return list_method(object, name, Arguments(node));
+    if (is_collection(object.type())) return collection_method(object, name, Arguments(node));
     if (is_table(object)) return dict_method(object, name, Arguments(node));
     if (is_plain(object, Sort::Float) && name == "is_integer") {
       Arguments(node).expect(0, 0);

@@ -5,6 +5,7 @@
 
 #include "sources/grammar.hpp"
 #include "sources/lexicon.hpp"
+#include "sources/python/collections.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -235,6 +236,7 @@ Expr Reader::value(Node node) {
     return made;
   }
   if (!node.is("dictionary")) unsupported(node);
+  if (!node.child(0) && sources_.is_for_contracts) return empty_collection("dict");
   std::vector<Expr> keys, items;
   for (const Node pair : node.children()) {
     if (!pair.is("pair")) unsupported(pair);

@@ -1,6 +1,7 @@
 // What Python can iterate over, and the built-ins that iterate.
 #include <algorithm>
 
+#include "sources/python/collections.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -12,6 +13,9 @@ Walk Reader::walk_value(Node where, const Expr& iterable, std::string_view view)
         for (const Entry& entry : ordered_entries_of(b_, whole)) {
           visit(view == "keys" ? entry.key : view == "values" ? entry.value : tuple({entry.key, entry.value}));
         }
+      } else if (is_collection(whole.type()) && whole.type().name == "dict" && !is_python2(where)) {
+        loops(where).over(entries_in(whole))(
+            [&](const Expr& pair) { visit(view == "items" ? pair : part(pair, view == "values")); });
       } else if (view == "keys" && (is_plain(whole, Sort::List) || is_plain(whole, Sort::String) || is_tuple(whole))) {
         loops(where).over(whole)(visit);
       } else {
@@ -139,7 +143,7 @@ Walk Reader::walk(Node node) {
   if (meaning || !is_among(view, {"items", "keys", "values"})) return walk_value(node, value(node));
   Arguments(node).expect(0, 0);
   const Expr dict = value(callee.field("object"));
-  if (!is_table(dict)) unsupported(node);
+  if (!is_table(dict) && !is_collection(dict.type())) unsupported(node);
   return walk_value(node, dict, view);
 }
 
@@ -165,6 +169,8 @@ std::optional<Expr> Reader::consume(const std::string& name, const Arguments& gi
   if (name == "min" || name == "max") return extreme(name, given);
   if (name == "isinstance") return given.expect(2, 2), is_instance(value(given.at(0)), given.at(1));
   if (name == "list") return given.expect(0, 1), given.at(0) ? loops.list(walk(given.at(0))) : make(Op::MakeList, {});
+  if (sources_.is_for_contracts && is_among(name, {"set", "dict"}) && !call.field("arguments").child(0))
+    return empty_collection(name == "set" ? "Set" : "dict");
   if (is_python2(call) && is_among(name, {"range", "map", "zip"})) return loops.list(walk(call));
   if ((name == "frozenset" || name == "set") && given.at(0).is_any({"set", "list", "tuple"})) {
     given.expect(1, 1);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sources/python/collections.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -144,6 +145,7 @@ Expr Reader::library(const std::string& name, Node where, const std::vector<Expr
     if (name == "int") return ops.as_integer(x, Op::Truncate);
     if (name == "float") return ops.as_float(x);
     if (name == "abs" && is_plain_number(x)) return make(Op::Abs, {x});
+    if (name == "len" && is_collection(x.type())) return length(entries_in(x));
     if (name == "len" && is_tuple(x)) return integer(x.type().fields.size());
     if (name == "len" && (is_plain(x, Sort::List) || is_plain(x, Sort::String))) return length(x);
     if (name == "ord" && is_plain(x, Sort::String)) {

@@ -1,6 +1,8 @@
 // Truth, comparison, membership and indexing.
 #include "sources/python/operators.hpp"
 
+#include "sources/python/collections.hpp"
+
 namespace understudy::python {
 namespace {
 
@@ -51,6 +53,7 @@ Expr Operators::truthy(const Expr& value) const {
     const Expr x = plain(each);
     if (is_plain_number(x)) return !is_zero(x);
     if (is_plain(x, Sort::String) || is_plain(x, Sort::List)) return length(x) > integer(0);
+    if (is_collection(x.type())) return length(entries_in(x)) > integer(0);
     if (is_tuple(x)) return truth(!x.type().fields.empty());
     if (!is_table(x)) return truth(!class_of(b_.sources(), x.type()).name.empty());
     Expr any = truth(false);
@@ -78,6 +81,7 @@ Expr Operators::same_records(const Expr& a, const Expr& b) const {
 Expr Operators::same(const Expr& a, const Expr& b) const {
   return b_.split(a, b, [&](const Expr& x, const Expr& y) {
     if (x.is(Sort::Opaque) || y.is(Sort::Opaque)) unsuited("==", {x, y});
+    if (holds(x.type(), is_collection) || holds(y.type(), is_collection)) unsuited("==", {x, y});
     if (x.is(Sort::Record) && y.is(Sort::Record)) return same_records(x, y);
     if (x.is(Sort::List) && y.is(Sort::List)) {
       const Type both = join(x.type(), y.type());
@@ -108,6 +112,7 @@ Expr Operators::contains(const Expr& container, const Expr& item) const {
       if (!is_plain(whole, Sort::String) || !is_plain(x, Sort::String)) unsuited("in", {x, whole});
       return make(Op::Contains, {whole, x});
     }
+    if (is_collection(whole.type())) return has_key(whole, x);
     const Binary matches = [&](const Expr& a, const Expr& b) { return same(a, b); };
     if (is_table(whole)) {
       return looked_up(
@@ -161,13 +166,14 @@ Expr Operators::position(const Expr& sequence, const Expr& index, std::string_vi
 
 Expr Operators::item(const Expr& container, const Expr& key) const {
   return b_.split(container, key, [&](const Expr& whole, const Expr& index) {
+    const Yield missing = [&] {
+      b_.raise(b_.text("KeyError"), text(index));
+      return never();
+    };
+    if (is_collection(whole.type())) return value_for(b_, whole, index, missing);
     if (is_table(whole)) {
       return looked_up(
-          b_, whole, index, [&](const Expr& a, const Expr& b) { return same(a, b); }, std::identity(),
-          [&] {
-            b_.raise(b_.text("KeyError"), text(index));
-            return never();
-          });
+          b_, whole, index, [&](const Expr& a, const Expr& b) { return same(a, b); }, std::identity(), missing);
     }
     if (is_tuple(whole)) {
       const auto size = static_cast<int64_t>(whole.type().fields.size());

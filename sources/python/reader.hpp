@@ -109,6 +109,9 @@ class Reader {
   Expr list_method(const Expr& list, std::string_view name, const Arguments& given);
   Expr dict_method(const Expr& dict, std::string_view name, const Arguments& given);
 
+  // collections.cpp
+  Expr collection_method(const Expr& collection, std::string_view name, const Arguments& given);
+
   Builder& b_;
   Sources& sources_;
   Locals locals_;

@@ -1,6 +1,7 @@
 // Python's functions, branches, loops and errors.
 #include <algorithm>
 
+#include "sources/ir/externs.hpp"
 #include "sources/python/reader.hpp"
 
 namespace understudy::python {
@@ -44,6 +45,8 @@ void Reader::check_cached(Node definition, const std::vector<Var>& arguments) {
 
 void Reader::function(Node definition, const std::vector<Var>& arguments) {
   if (definition.is("identifier")) return b_.return_value(outward(value(definition)));
+  if (is_extern(b_, definition) && definition.field("return_type"))
+    return return_from_extern(b_, definition, arguments, annotated_type(sources_, definition.field("return_type")));
   if (definition.has_token("async")) unsupported(definition);
   for (const Node node : definition.descendants()) {
     if (node.is_any({"yield", "global_statement", "nonlocal_statement", "exec_statement"})) unsupported(node);

@@ -12,6 +12,7 @@ std::vector<Node> statements_of(Node body) {
 }
 
 void Reader::method(Node definition, std::vector<Var> arguments) {
+  if (definition.is("constant")) return b_.return_value(outward(value(definition)));
   if (needs_object(sources_, definition)) {
     method_of(sources_, owner_of(definition), definition.field("name").text());
     self_ = arguments.at(0);
