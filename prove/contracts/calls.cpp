@@ -79,7 +79,7 @@ bool Walker::is_pure() const {
 void Walker::trust_extern() const {
   if (!routine_->contract->is_extern) return;
   attempt_->assumptions.insert(routine_->function->place.text() + ": the contract of `" + routine_->function->name +
-                               "`, which is `extern`, is trusted" +
+                               "`, which is `extern`, is trusted; it changes no argument" +
                                (is_pure() ? ", and equal arguments give equal results." : "."));
 }
 
@@ -273,7 +273,11 @@ void Walker::call(const Statement& statement) {
   const bool is_abstract = routine.is_recursive() || contract.is_extern;
   if (attempt_->mode != Mode::Prove || (!is_abstract && (is_exact_ || contract.postconditions.empty())))
     return call_inline(statement, callee);
-  Term fits = truth(!changes_arguments(routine));
+  // What an `extern` promises of its arguments alone, it can keep only by changing them.
+  const bool speaks_of_change =
+      contract.is_extern && std::ranges::any_of(types_of(arguments), ir::is_reference) &&
+      (contract.called.contains("old") || !std::ranges::all_of(contract.postconditions, &Clause::names_result));
+  Term fits = truth(!changes_arguments(routine) && !speaks_of_change);
   if (!is_exact_ && !contract.is_extern) {
     fits = fits && truth(!routine.undeclared && routine.declared.size() == arguments.size());
     for (size_t at = 0; at < arguments.size() && !fits.is_false(); ++at)

@@ -15,6 +15,11 @@ using Operator = Syntax::Operator;
 
 namespace {
 
+bool names(const Syntax& syntax, std::string_view name) {
+  return (syntax.form == Form::Name && syntax.name == name) ||
+         std::ranges::any_of(syntax.operands, [&](const Syntax& operand) { return names(operand, name); });
+}
+
 bool is_invalid(const Case& value) { return value.shape.name == "invalid"; }
 Term is_nullish(const Symbolic& value) {
   return where(value, [](const Case& each) {
@@ -88,6 +93,8 @@ Clause::Clause(std::string rule, std::string text, ir::Place place)
     malformed(this->place, "in " + quoted() + ", " + error.what());
   }
 }
+
+bool Clause::names_result() const { return names(syntax, "result"); }
 
 Term are_equal(Theory& theory, const Symbolic& a, const Symbolic& b, bool strictly) {
   return where(a, [&](const Case& left) {

@@ -20,6 +20,7 @@ struct Clause {
   ir::Place place;
   Syntax syntax;
 
+  bool names_result() const;
   // "ensures \result > 0", in backticks.
   std::string quoted() const { return "`" + rule + " " + text + "`"; }
 };

@@ -89,7 +89,12 @@ Symbolic rounded(Op op, const Case& number) {
 
 Term decimal_text(Theory& theory, Term number) {
   const Term text = apply("exact.decimal", Sort::String, {number});
-  theory.define(text, [=] { return same(input("number written", Sort::Int, {}, {text}), number); });
+  theory.define(text, [=] {
+    // Within a longer text, the solver measures it by itself.
+    const Term measured = raw(Op::Length, Sort::Int, {text}, kLengths);
+    return integer(0) < measured && same(measured, string_operation(Op::Length, {text})) &&
+           same(input("number written", Sort::Int, {}, {text}), number);
+  });
   return text;
 }
 

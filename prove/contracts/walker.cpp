@@ -46,9 +46,8 @@ void add_destructured(Names& names, const std::string& pattern, const Symbolic& 
   }
 }
 
-bool names_result(const Syntax& syntax) {
-  return (syntax.form == Syntax::Form::Name && syntax.name == "result") ||
-         std::ranges::any_of(syntax.operands, names_result);
+Term length_of(Term text) {
+  return text.is(Op::Concat) ? length_of(text[0]) + length_of(text[1]) : string_operation(Op::Length, {text});
 }
 
 }  // namespace
@@ -175,7 +174,7 @@ Term Walker::postcondition(const Clause& clause, const Symbolic& result, const V
   Names names = parameters(finals);
   // Where the result is the argument that was changed, to compare the two would say nothing.
   for (size_t at = 0; at < std::min(arguments_.size(), routine_->parameters.size()); ++at) {
-    if (routine_->function->changes[at] && names_result(clause.syntax) && routine_->returns(static_cast<ir::Var>(at)))
+    if (routine_->function->changes[at] && clause.names_result() && routine_->returns(static_cast<ir::Var>(at)))
       names[routine_->parameters[at]] = arguments_[at];
   }
   names["\\result"] = result;
@@ -379,9 +378,7 @@ Term size_of(const Symbolic& value) {
   if (value.cases.size() != 1) return {};
   const Case& only = value.cases[0];
   if (const SequencePtr list = only.list ? only.list : entries_of(only)) return list->length;
-  return only.is(ir::Sort::String) ? string_operation(Op::Length, {only.scalar})
-         : only.is(ir::Sort::Int)  ? only.scalar
-                                   : Term();
+  return only.is(ir::Sort::String) ? length_of(only.scalar) : only.is(ir::Sort::Int) ? only.scalar : Term();
 }
 
 }  // namespace understudy::contracts

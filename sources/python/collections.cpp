@@ -6,17 +6,17 @@ namespace understudy::python {
 namespace {
 
 // Other keys may be equal though they differ, as True and 1.0 are.
-const Expr& checked(const Expr& collection, const Expr& key) {
+void check_key(const Expr& collection, const Expr& key) {
   Type keys = entries_in(collection).type().item();
   if (collection.type().name == "dict" && keys.is(Sort::Record)) keys = Type(keys.parts[0]);
   keys = join(keys, key.type());
   if (keys.wire != Wire::Plain || (!keys.is(Sort::Int) && !keys.is(Sort::String)))
     unsupported({}, "a key that is " + describe(keys));
-  return key;
 }
 
 Expr position_of(const Expr& collection, const Expr& key) {
-  return make(Op::Position, {collection, checked(collection, key)});
+  check_key(collection, key);
+  return make(Op::Position, {collection, key});
 }
 
 }  // namespace
@@ -38,7 +38,9 @@ Expr value_for(Builder& builder, const Expr& dict, const Expr& key, const Yield&
 
 Expr with_key(const Expr& collection, const Expr& key, const Expr& value) {
   if ((collection.type().name == "dict") != static_cast<bool>(value)) unsuited("adding to", {collection});
-  return make(Op::WithEntry, {collection, value ? tuple({checked(collection, key), value}) : checked(collection, key)});
+  const Expr entry = value ? make(Op::MakeRecord, tuple_type({{}, {}}, Wire::Sequence), {key, value}) : key;
+  check_key(collection, key);
+  return make(Op::WithEntry, {collection, entry});
 }
 
 Expr Reader::collection_method(const Expr& collection, std::string_view name, const Arguments& given) {
@@ -51,7 +53,8 @@ Expr Reader::collection_method(const Expr& collection, std::string_view name, co
   // Working out the argument may have changed the set.
   const Expr set = b_.read(changed);
   if (!is_collection(set.type()) || call.text().find(":=") != std::string_view::npos) unsupported(call);
-  b_.change(changed, name == "add" ? with_key(set, all[0]) : make(Op::WithoutEntry, {set, checked(set, all[0])}));
+  check_key(set, all[0]);
+  b_.change(changed, name == "add" ? with_key(set, all[0]) : make(Op::WithoutEntry, {set, all[0]}));
   return null();
 }
 

@@ -7,7 +7,9 @@
 namespace understudy::python {
 
 inline bool is_collection(const Type& type) { return type.wire == Wire::Collection; }
-inline Type dict_type(const Type& key, const Type& value) { return collection_type("dict", tuple_type({key, value})); }
+inline Type dict_type(const Type& key, const Type& value) {
+  return collection_type("dict", tuple_type({key, value}, Wire::Sequence));
+}
 inline Expr entries_in(const Expr& collection) { return field(collection, collection.type().fields[0]); }
 
 // `name` is "dict" or "Set".

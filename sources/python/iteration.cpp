@@ -15,7 +15,7 @@ Walk Reader::walk_value(Node where, const Expr& iterable, std::string_view view)
         }
       } else if (is_collection(whole.type()) && whole.type().name == "dict" && !is_python2(where)) {
         loops(where).over(entries_in(whole))(
-            [&](const Expr& pair) { visit(view == "items" ? pair : part(pair, view == "values")); });
+            [&](const Expr& pair) { visit(view == "items" ? tuple(parts_of(pair)) : part(pair, view == "values")); });
       } else if (view == "keys" && (is_plain(whole, Sort::List) || is_plain(whole, Sort::String) || is_tuple(whole))) {
         loops(where).over(whole)(visit);
       } else {
