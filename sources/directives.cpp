@@ -42,10 +42,14 @@ std::string block_text(std::string_view inside) {
   return joined(lines, " ");
 }
 
-// JML and ACSL end a clause with a semicolon, and write `\old`.
+// JML and ACSL end a clause with a semicolon, and write `\old`. Ruby writes `@count`.
 std::string without_decoration(std::string_view text) {
   std::string plain(text.substr(0, text.size() - text.ends_with(';')));
   for (size_t at = 0; (at = plain.find("\\old(", at)) != std::string::npos;) plain.erase(at, 1);
+  for (size_t at = 0; (at = plain.find_first_of("@\"'`", at)) != std::string::npos; ++at) {
+    if (plain[at] == '@') plain.replace(at, 1, "self.");
+    else if ((at = plain.find(plain[at], at + 1)) == std::string::npos) break;
+  }
   return plain;
 }
 

@@ -43,14 +43,7 @@ class Proof {
     const Term is_allowed = Walker(attempt_, routine_, inputs_, truth(true)).precondition();
     Trials trials(library_, routine_);
     add_samples(trials);
-    if (trials.allowed < kEnoughAllowed && !is_allowed.is_true()) {
-      const Answer answer = attempt_.theory.decide({is_allowed}, within(0.1), 3);
-      const std::vector<Clause>& clauses = routine_.contract->preconditions;
-      if (is_impossible(answer))
-        malformed(clauses.empty() ? place() : clauses[0].place,
-                  "no input satisfies the `requires` of " + definition_.name);
-      if (const std::optional<Values> found = input_in(answer, inputs_)) trials.add(*found);
-    }
+    if (trials.allowed < kEnoughAllowed && !is_allowed.is_true()) add_allowed(trials, is_allowed);
     // Otherwise the solver goes first, while the program starts.
     if (trials.expects_violation && is_violated(trials, Time::now())) return;
     try {
@@ -100,12 +93,30 @@ class Proof {
     }
   }
 
+  void add_allowed(Trials& trials, Term is_allowed) {
+    const Answer answer = attempt_.theory.decide({is_allowed}, within(0.1));
+    const std::vector<Clause>& clauses = routine_.contract->preconditions;
+    if (is_impossible(answer))
+      malformed(clauses.empty() ? place() : clauses[0].place, "no input satisfies the `requires` of " + definition_.name);
+    if (const std::optional<Values> found = input_in(answer, inputs_)) trials.add(*found);
+    // A model may break a quantifier where it was not looked at, but not in a list that is spelled out.
+    for (const long double longest : {4, kSmall}) {
+      if (trials.may_be_allowed) return;
+      Attempt attempt(library_, routine_, Mode::Search);
+      const Values inputs = parameters(attempt, longest);
+      const Term holds = Walker(attempt, routine_, inputs, truth(true)).precondition();
+      if (const auto found = input_in(attempt.theory.decide({holds}, within(0.1)), inputs)) trials.add(*found);
+    }
+  }
+
   bool is_violated(Trials& trials, Deadline deadline) {
     outcome_.violation = trials.run(definition_, stand_, deadline);
     return outcome_.violation.has_value();
   }
 
   void add_assumptions(const Trials& trials) {
+    if (!trials.may_be_allowed)
+      throw Obstacle{place(), "no input was found that satisfies the `requires`, so a proof may mean nothing"};
     if (trials.agreed == 0 && !trials.left_code)
       throw Obstacle{place(), "no run could be compared with the translation"};
     if (trials.agreed == 0) {
@@ -131,18 +142,14 @@ class Proof {
         on.push_back(each.is_on);
         failures.push_back(each.fails);
       }
-      const Answer answer = ask(all_of(on) && any_of(failures), deadline, kShallow);
+      const Answer answer = attempt_.theory.decide({all_of(on), any_of(failures)}, deadline, kShallow, failures);
       if (is_impossible(answer)) invariants_ = all_of(on);
-      if (!has_model(answer)) return;
-      Evaluator evaluate(answer.model);
-      const auto is_broken = [&](const Guess& each) {
-        try {
-          return evaluate.holds(each.fails);
-        } catch (const TooLarge&) {
-          return true;
-        }
-      };
-      if (std::erase_if(kept, is_broken) == 0) return;
+      if (!has_model(answer) || !std::ranges::count(answer.held, true)) return;
+      std::vector<Guess> left;
+      for (size_t at = 0; at < kept.size(); ++at) {
+        if (!answer.held[at]) left.push_back(kept[at]);
+      }
+      kept = std::move(left);
     }
   }
 

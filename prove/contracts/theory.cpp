@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "prove/smt/substitution.hpp"
+
 namespace understudy::contracts {
 
 using namespace smt;
@@ -31,6 +33,21 @@ bool is_true_outside(int count, const Predicate& body) try {
          body(input(Pool::fresh("k"), Sort::Int, {-INFINITY, -1})).is_true();
 } catch (const TooLarge&) {
   return false;
+}
+
+// With an unknown truth for each test of a piece of a string. Those take the solver long, and seldom matter.
+std::optional<Query> roughly(Query query) {
+  Substitution rough;
+  bool has_tests = false;
+  for (const Term term : subterms(query.facts)) {
+    if (!term.is(Sort::Bool) || std::ranges::none_of(term->operands, [](Term each) { return each.is(Op::Slice); }))
+      continue;
+    rough.replace(term, input("test " + std::to_string(term->id), Sort::Bool));
+    has_tests = true;
+  }
+  if (!has_tests) return std::nullopt;
+  for (Terms* terms : {&query.facts, &query.watched}) std::ranges::transform(*terms, terms->begin(), std::ref(rough));
+  return query;
 }
 
 }  // namespace
@@ -236,13 +253,16 @@ class Grounding {
   std::set<std::pair<uint32_t, uint32_t>> done_;
 };
 
-Answer Theory::decide(const Terms& facts, Deadline deadline, int depth) {
+Answer Theory::decide(const Terms& facts, Deadline deadline, int depth, const Terms& watched) {
   if (all_of(facts).is_false()) return {Answer::Kind::Unsatisfiable};
   Grounding grounding(*this, facts);
   grounding.grow();
   for (int round = 2;; ++round) {
     const bool grew = grounding.grow();
-    Answer answer = solve({grounding.facts}, deadline);
+    const Query exact{.facts = grounding.facts, .watched = watched};
+    const std::optional<Query> rough = roughly(exact);
+    Answer answer = solve(rough ? *rough : exact, deadline);
+    if (rough && watched.empty() && !answer.is(Answer::Kind::Unsatisfiable)) answer = solve(exact, deadline);
     if (answer.is(Answer::Kind::Unsatisfiable) || answer.is(Answer::Kind::Unknown) || !grew || round >= depth)
       return answer;
   }

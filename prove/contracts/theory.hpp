@@ -41,7 +41,8 @@ class Theory {
   // The fact must hold of every state, given suitable values of the unknowns that it introduces.
   void define(Term unknown, std::function<Term()> fact);
   void define(Term unknown, Term fact) { definitions_.try_emplace(unknown->id, Definition{{}, fact}); }
-  smt::Answer decide(const Terms& facts, smt::Deadline deadline, int depth = kDeepest);
+  // With `watched`, the model may be a rough one, and the answer says which of those hold in it.
+  smt::Answer decide(const Terms& facts, smt::Deadline deadline, int depth = kDeepest, const Terms& watched = {});
 
   // The sums that have been given a name, with their addends and the range of those.
   std::map<std::string, std::pair<Predicate, smt::Range>> sums;

@@ -190,6 +190,7 @@ void Trials::add(const Values& inputs) {
   const bool is_outside = made.is_allowed.is_false();
   if (made.is_too_long) is_outside ? outside_ += kMostOutsideRequires : ++unfinished_;
   left_code |= attempt.left_code && !is_outside && !made.is_too_long;
+  may_be_allowed |= !is_outside;
   allowed += made.is_allowed.is_true();
   expects_violation |= !is_outside && std::ranges::any_of(attempt.obligations, &Term::is_true, &Obligation::fails);
   if (!made.result && !made.throws && (is_outside || (attempt.left_code && attempt.obligations.empty()))) return;

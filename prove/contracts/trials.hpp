@@ -79,7 +79,7 @@ class Trials {
 
   size_t allowed = 0;  // inputs that surely meet the `requires`
   size_t agreed = 0;   // runs that gave what the translation gives
-  bool expects_violation = false, left_code = false;
+  bool may_be_allowed = false, expects_violation = false, left_code = false;
 
  private:
   Library& library_;

@@ -14,7 +14,10 @@ Walk Reader::walk_value(Node where, const Expr& iterable, std::string_view view)
           visit(view == "keys" ? entry.key : view == "values" ? entry.value : tuple({entry.key, entry.value}));
         }
       } else if (is_collection(whole.type()) && whole.type().name == "dict" && !is_python2(where)) {
-        loops(where).over(entries_in(whole))(
+        // So that a change to the dict within the loop is seen.
+        Expression entries = *entries_in(whole);
+        entries.identities = whole->identities;
+        loops(where).over(Expr(std::move(entries)))(
             [&](const Expr& pair) { visit(view == "items" ? tuple(parts_of(pair)) : part(pair, view == "values")); });
       } else if (view == "keys" && (is_plain(whole, Sort::List) || is_plain(whole, Sort::String) || is_tuple(whole))) {
         loops(where).over(whole)(visit);
