@@ -42,13 +42,26 @@ std::string block_text(std::string_view inside) {
   return joined(lines, " ");
 }
 
+// On a line after other text.
+bool has_late_directive(std::string_view block) {
+  for (bool has_text = false; !block.empty();) {
+    std::string_view line = take_line(block);
+    line.remove_prefix(std::min(line.find_first_not_of("/* \t\r"), line.size()));
+    if (has_text && line.starts_with(kUneffect)) return true;
+    has_text |= !line.empty();
+  }
+  return false;
+}
+
 // JML and ACSL end a clause with a semicolon, and write `\old`. Ruby writes `@count`.
 std::string without_decoration(std::string_view text) {
   std::string plain(text.substr(0, text.size() - text.ends_with(';')));
   for (size_t at = 0; (at = plain.find("\\old(", at)) != std::string::npos;) plain.erase(at, 1);
   for (size_t at = 0; (at = plain.find_first_of("@\"'`", at)) != std::string::npos; ++at) {
-    if (plain[at] == '@') plain.replace(at, 1, "self.");
-    else if ((at = plain.find(plain[at], at + 1)) == std::string::npos) break;
+    if (plain[at] == '@')
+      plain.replace(at, 1, "self.");
+    else if ((at = plain.find(plain[at], at + 1)) == std::string::npos)
+      break;
   }
   return plain;
 }
@@ -106,8 +119,8 @@ class Collector {
     directive->within = within;
     directive->next = next;
     if (directive->name.starts_with('@')) {
-      fail("{}:{}:{}: a contract is not read in this form; start each clause with `{}@ `", shown(path_),
-           directive->line, directive->column, comment.text.starts_with('#') ? "#" : "//");
+      fail("{}:{}:{}: a directive is not read in this form; give each a comment of its own, as in `{}@ ensures P`",
+           shown(path_), directive->line, directive->column, comment.text.starts_with('#') ? "#" : "//");
     }
     if (!is_known(*directive)) {
       fail("{}:{}:{}: there is no directive \"{}\"{}", shown(path_), directive->line, directive->column,
@@ -129,7 +142,9 @@ std::optional<Directive> directive_of(const Comment& comment) {
   std::string_view text = comment.text;
   const bool block = take_prefix(text, "/*");
   if (!block && !take_prefix(text, "//") && !take_prefix(text, "#")) return std::nullopt;
-  const std::string inside = block ? block_text(text) : std::string(text);
+  std::string inside = block ? block_text(text) : std::string(text);
+  if (inside.starts_with("@\u00a0")) inside.replace(1, 2, " ");
+  if (block && has_late_directive(comment.text)) return Directive{.name = "@", .line = comment.line};
   text = inside;
   Directive directive{.line = comment.line};
   const bool is_exact = !block && text.starts_with('@');

@@ -81,9 +81,14 @@ std::string sarif_report(const CheckResult& result) {
     results.push_back(result_of(diagnostic));
     if (seen.insert(diagnostic.rule).second) rules.emplace_back(Record{{"id", diagnostic.rule}});
   }
-  const Record run{{"tool", Record{{"driver", Record{{"name", "understudy"}, {"rules", rules}}}}},
-                   {"results", results},
-                   {"properties", Record{{"verdict", verdict_name(result.report.verdict())}}}};
+  List assumptions;
+  for (const Check& check : result.report.checks) {
+    for (const std::string& each : check.assumptions) assumptions.emplace_back(check.name + ": " + each);
+  }
+  const Record run{
+      {"tool", Record{{"driver", Record{{"name", "understudy"}, {"rules", rules}}}}},
+      {"results", results},
+      {"properties", Record{{"verdict", verdict_name(result.report.verdict())}, {"assumptions", assumptions}}}};
   return to_json(Record{{"version", "2.1.0"}, {"runs", List{run}}}) + "\n";
 }
 

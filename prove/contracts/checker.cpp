@@ -18,7 +18,7 @@ constexpr size_t kDirectivesForJob = 24;
 bool is_contract(const Directive& directive) {
   return is_among(directive.name,
                   {"requires", "ensures", "invariant", "loop_invariant", "decreases", "done_with", "verify", "assert",
-                   "assume", "ghost", "havoc", "skip", "autohavoc", "declare-type"});
+                   "assume", "ghost", "havoc", "skip", "autohavoc", "declare-type", "type"});
 }
 
 Remark remark_at(const ir::Place& place, std::string message) {
@@ -120,6 +120,9 @@ class Job {
     for (const Obstacle& each : outcome.obstacles)
       made.diagnostics.push_back(
           {Severity::Unproved, "contract", remark_at(each.place, definition.name + ": " + each.message)});
+    for (const Obstacle& each : outcome.warnings)
+      made.diagnostics.push_back(
+          {Severity::Warning, "contract", remark_at(each.place, definition.name + ": " + each.message)});
     if (const std::optional<Violation>& found = outcome.violation) {
       const std::string message = found->failure + ": " + call_text(definition.name, found->arguments, found->reply);
       made.diagnostics.push_back({Severity::Violated, found->rule, remark_at(found->place, message)});
@@ -146,12 +149,15 @@ class Job {
     }
     if (ir::front_end_of(checked.path)) {
       for (const Node node : library_.sources.root_of(checked.path).descendants()) {
-        if (node.is("function_signature")) lines.merge(std::set(library_.contract(node).lines));
+        if (!node.is("function_signature")) continue;
+        if (!std::ranges::count(file.definitions, node.field("name").text(), &ir::Definition::name))
+          lines.merge(std::set(library_.contract(node).lines));
       }
     }
     Judgement made{checked.path, {.name = shown(checked.path), .level = "f4", .runner = "contract"}};
     for (const Directive& each : checked.directives) {
-      if (!is_contract(each) || each.name == "skip" || lines.contains(each.line)) continue;
+      const bool matters = each.name == "type" ? each.text.find("real") != std::string::npos : is_contract(each);
+      if (!matters || each.name == "skip" || lines.contains(each.line)) continue;
       const std::string why = each.name == "declare-type"
                                   ? "is not supported"
                                   : "belongs to no top-level function or method, and only those are proved";

@@ -73,16 +73,25 @@ class ContractReader {
     // LemmaScript also gives types of its back ends, and numbers the variables that have one name.
     const std::string word = type.substr(0, type.find('['));
     const std::vector<std::string> words = split("int nat real string bool number boolean", ' ');
-    const bool is_foreign = !word.empty() && !std::islower(word[0]) && !std::ranges::count(words, lower_case(word));
+    const bool is_foreign =
+        word.empty() ? std::isupper(name[0]) : !std::islower(word[0]) && !std::ranges::count(words, lower_case(word));
     if (is_foreign) return;
     if (!std::ranges::count(words, word))
       malformed(place, fmt::format("`type {}` has no type \"{}\"{}", name, word, suggestion(word, words)));
+    const std::string variable = name.substr(0, name.find('.'));
     const auto is_named = [&](Node node) {
-      return node.text() == name || node.text() == name.substr(0, name.rfind('_'));
+      return is_among(node.text(), {variable, variable.substr(0, variable.rfind('_'))});
     };
-    if (name != "\\result" && std::ranges::none_of(function_.descendants(), is_named))
-      malformed(place, "`type` names \"" + name + "\", which is no variable of this function");
-    if (name == "\\result" && type == "nat") made_.postconditions.emplace_back("ensures", "\\result >= 0", place);
+    if (variable != "\\result" && std::ranges::none_of(function_.descendants(), is_named))
+      malformed(place, "`type` names \"" + variable + "\", which is no variable of this function");
+    if (word == "nat" && (variable == "\\result" || variable != name)) {
+      const std::string text = name + (word == type ? " >= 0" : ".every(x => x >= 0)");
+      variable == "\\result" ? made_.postconditions.emplace_back("ensures", text, place)
+                             : made_.preconditions.emplace_back("requires", text, place);
+      made_.is_stated = true;
+    } else if (variable != name) {
+      made_.fields.emplace_back("type", name, place);
+    }
     made_.types[name] = type;
   }
 

@@ -19,6 +19,7 @@ struct Step {
 
 struct Contract {
   std::vector<Clause> preconditions, postconditions;
+  std::vector<Clause> fields;  // that `type` names
   std::optional<Clause> measure;
   std::map<std::string, std::string> types;  // "nat" or "real", or all of an undeclared parameter's type
   std::map<const char*, Step> steps;         // by where the comment starts

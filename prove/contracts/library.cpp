@@ -20,6 +20,15 @@ std::optional<ir::Type> type_from_word(std::string_view word, const ir::FrontEnd
   return is_among(word, {"bool", "boolean"}) ? std::optional(ir::bool_type()) : std::nullopt;
 }
 
+// Its numbers are whole, but for those at or below a path that is marked `real`.
+ir::Type refined(ir::Type type, const std::string& path, const Contract& contract) {
+  if (contract.has_type(path, "real")) return type;
+  if (type.parts.empty()) return with_whole_numbers(type);
+  for (size_t at = 0; at < type.parts.size(); ++at)
+    type.parts[at] = refined(type.parts[at], type.fields.empty() ? path : path + "." + type.fields[at], contract);
+  return type;
+}
+
 ir::Type without_null(ir::Type type) {
   std::ranges::transform(type.parts, type.parts.begin(), without_null);
   if (!type.is(ir::Sort::Union)) return type;
@@ -144,7 +153,7 @@ void Library::read_parameters(Routine& routine, const ir::Definition& definition
     routine.parameters.push_back(each.name);
     const auto word = routine.contract->types.find(each.name);
     std::optional<ir::Type> type = each.type;
-    if (type && !routine.contract->has_type(each.name, "real")) type = with_whole_numbers(*type);
+    if (type) type = refined(*type, each.name, *routine.contract);
     if (!type && word != routine.contract->types.end()) type = type_from_word(word->second, *routine.language);
     // Where any reference may be null, one that the contract is silent about is not, as in JML.
     if (type && routine.language->integer.is(ir::Sort::Int) && routine.language->integer.bits > 0 &&
@@ -228,12 +237,8 @@ std::optional<ir::Definition> Library::look_up(Node function, const std::string&
       if (each.name == name || (names_sibling && each.node.parent() == function.parent())) return each;
     }
     if (const Node found = is_called ? Node() : constant_named(function, name)) return ir::Definition{name, found};
-    for (const Node each : is_called ? std::vector<Node>() : root.descendants()) {
-      if (each.text() == name &&
-          (is_among(each.role(), {"left", "name", "declarator"}) || each.kind().ends_with("_pattern") ||
-           function.contains(each) || each.is("constant"))) {
-        ir::unsupported(each, "the use of `" + name + "` in a contract");
-      }
+    for (const Node each : is_called ? std::vector<Node>() : function.descendants()) {
+      if (each.text() == name) ir::unsupported(each, "the use of `" + name + "` in a contract");
     }
   } catch (const ir::Unsupported& problem) {
     throw Obstacle{sources.place_of(problem.node ? problem.node : function), problem.what + " cannot be translated"};

@@ -56,6 +56,7 @@ class Proof {
     if (is_violated(trials, outcome_.obstacles.empty() ? Time::now() : within(0.1))) return;
     outcome_.runs = trials.agreed;
     if (!outcome_.obstacles.empty()) refute();
+    if (outcome_.holds()) try_overflow(is_allowed);
     if (outcome_.holds()) add_assumptions(trials);
   }
 
@@ -97,7 +98,8 @@ class Proof {
     const Answer answer = attempt_.theory.decide({is_allowed}, within(0.1));
     const std::vector<Clause>& clauses = routine_.contract->preconditions;
     if (is_impossible(answer))
-      malformed(clauses.empty() ? place() : clauses[0].place, "no input satisfies the `requires` of " + definition_.name);
+      malformed(clauses.empty() ? place() : clauses[0].place,
+                "no input satisfies the `requires` of " + definition_.name);
     if (const std::optional<Values> found = input_in(answer, inputs_)) trials.add(*found);
     // A model may break a quantifier where it was not looked at, but not in a list that is spelled out.
     for (const long double longest : {4, kSmall}) {
@@ -197,16 +199,51 @@ class Proof {
       outcome_.obstacles.push_back(
           {each.place, each.rule == "untranslated" ? each.failure : "cannot rule out that " + each.failure + why});
     }
-    if (outcome_.obstacles.empty()) conclude(walker.returns());
+    if (outcome_.obstacles.empty()) conclude(walker);
     outcome_.obligations = std::max<size_t>(obligations.size(), 1);
     outcome_.assumptions = attempt_.assumptions;
     outcome_.relied_on = attempt_.relied_on;
   }
 
-  void conclude(Term returns) {
-    if (is_impossible(ask(returns, within(0.02), kShallow))) {
+  // `P ==> Q` says nothing where `P` cannot hold.
+  void warn_of_idle_clauses(const Walker& walker) {
+    for (const Clause& clause : routine_.contract->postconditions) {
+      if (clause.syntax.form != Syntax::Form::Binary || clause.syntax.op != Syntax::Operator::Implies) continue;
+      Clause& premise = premises_.emplace_back(clause);
+      premise.syntax = clause.syntax.operands[0];
+      if (premise.names_result() != clause.names_result() && std::ranges::count(routine_.function->changes, true))
+        continue;
+      const Term applies = walker.returns() && walker.postcondition(premise, walker.result(), walker.finals());
+      if (is_impossible(ask(applies, within(0.01), kShallow)))
+        outcome_.warnings.push_back({clause.place, clause.quoted() + " says nothing, as its left side never holds"});
+    }
+  }
+
+  // One who bounds every argument does not expect an overflow. So there it is looked for, and not just assumed away.
+  void try_overflow(Term is_allowed) {
+    if (attempt_.overflows.empty() || routine_.has_loops || routine_.is_recursive() || is_allowed.is_true()) return;
+    Terms are_huge;
+    for (const Symbolic& each : inputs_) {
+      if (ir::is_reference(type_of(each))) return;
+      are_huge.push_back(where(each, [](const Case& one) {
+        return one.is(ir::Sort::Int) ? !lies_in(one.scalar, {-0x1p52L, 0x1p52L}) : truth(false);
+      }));
+    }
+    if (!is_impossible(ask(is_allowed && any_of(are_huge), within(0.01), kShallow))) return;
+    const Answer answer = ask(any_of(attempt_.overflows), within(0.02), kShallow);
+    const std::optional<Values> found = input_in(answer, inputs_);
+    if (!found || !answer.is(Answer::Kind::Satisfiable)) return;
+    suspects_ = {*found};
+    if (!try_suspects())
+      outcome_.warnings.push_back(
+          {place(), "the `requires` lets an integer leave ±2^53, where the proof does not hold"});
+  }
+
+  void conclude(const Walker& walker) {
+    if (is_impossible(ask(walker.returns(), within(0.02), kShallow))) {
       throw Obstacle{place(), "no call returns, with all that is assumed and with whole numbers within ±2^53"};
     }
+    warn_of_idle_clauses(walker);
     const auto is_met = [&](const Hope& hope) {
       return std::ranges::any_of(hope.failures,
                                  [&](Term fails) { return is_impossible(ask(fails, within(0.05), kShallow)); });
@@ -275,6 +312,7 @@ class Proof {
   Stand& stand_;
   const CheckOptions& options_;
   Outcome& outcome_;
+  std::deque<Clause> premises_;
   Attempt attempt_;
   Values inputs_;
   Term invariants_ = truth(true);

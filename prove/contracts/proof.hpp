@@ -8,7 +8,7 @@ namespace understudy::contracts {
 struct Outcome {
   size_t obligations = 0, runs = 0;
   std::optional<Violation> violation;
-  std::vector<Obstacle> obstacles;
+  std::vector<Obstacle> obstacles, warnings;
   std::set<std::string> assumptions;
   std::vector<ir::Definition> relied_on;
 

@@ -56,6 +56,9 @@ class Speller {
   }
 
   Types parameter(const std::string& name) const {
+    if (name == "result" && clause_.rule == "ensures" && std::ranges::count(routine_.parameters, name) &&
+        clause_.text.find("\\result") == std::string::npos)
+      refuse("`result` is also a parameter; write `\\result` for the value");
     const size_t at = std::ranges::find(routine_.parameters, name) - routine_.parameters.begin();
     return at < routine_.declared.size() && name != "result" ? members_of(routine_.declared[at]) : Types();
   }
@@ -73,7 +76,8 @@ class Speller {
     if (is_among(name, {"length", "size", "toNat", "abs"}) || std::ranges::any_of(holders, is_open)) return {};
     Types found;
     std::vector<std::string> known;
-    for (const ir::Type& holder : holders) {
+    // `type lines.price real` speaks of each line.
+    for (const ir::Type& holder : clause_.rule == "type" && !items_of(holders).empty() ? items_of(holders) : holders) {
       known.insert(known.end(), holder.fields.begin(), holder.fields.end());
       if (const auto at = holder.field(name))
         std::ranges::copy(members_of(holder.parts[*at]), std::back_inserter(found));
@@ -109,7 +113,8 @@ class Speller {
 }  // namespace
 
 void check_spelling(ir::Sources& sources, const Routine& routine) {
-  for (const auto* clauses : {&routine.contract->preconditions, &routine.contract->postconditions}) {
+  for (const auto* clauses :
+       {&routine.contract->preconditions, &routine.contract->postconditions, &routine.contract->fields}) {
     for (const Clause& clause : *clauses) Speller(sources, routine, clause).check(clause.syntax);
   }
 }

@@ -215,6 +215,7 @@ Symbolic Walker::value(const ir::Expr& expression, const ir::Place& place) {
     const bool is_named =
         expression->op == ir::Op::Variable && !routine_->function->variables[expression->variable].name.empty();
     if (is_named) give_up(place, "reading a variable that is not set cannot be translated", computed.is_set);
+    if (!is_quiet_ && !computed.in_range.is_true()) attempt_->overflows.push_back(state_.reach && !computed.in_range);
     trust(computed.in_range);
     if (computed.value.cases.empty()) give_up(place, "a value here cannot be translated");
     return std::move(computed.value);

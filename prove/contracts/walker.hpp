@@ -58,6 +58,7 @@ struct Attempt {
   std::set<std::string> assumptions;
   std::vector<ir::Definition> relied_on;
   bool left_code = false;  // a path went where the real function need not follow the translation, by trust or overflow
+  Terms overflows;         // where a `number` leaves ±2^53
   size_t steps = 0;
   std::map<std::pair<const ir::Statement*, ir::Var>, ir::Type> loop_types;
   std::deque<ResultType> result_types;

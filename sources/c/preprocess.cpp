@@ -169,7 +169,7 @@ std::string with_directives(const fs::path& file, const std::string& text) try {
     lines.resize(std::max<size_t>(lines.size(), each.line));
     std::string& line = lines[each.line - 1];
     const std::string clause = each.name + " " + as_expression(each.text, macros);
-    if (!each.uneffect) line += " //@ " + clause;
+    if (!each.uneffect) line = fmt::format("{:{}}//@ {}", line, each.column - 1, clause);
     if (each.uneffect) line.insert(0, "/* uneffect:" + clause + " */");
   }
   return joined(lines, "\n");

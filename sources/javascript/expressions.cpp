@@ -173,7 +173,8 @@ Expr Reader::subscript(Node node, const Expr& whole) {
   const Expr index = value(node.field("index"));
   Node outer = node;
   while (bare(outer.parent()) == node) outer = outer.parent();
-  const bool has_fallback = outer.role() == "left" && outer.parent().field("operator").is("??");
+  const bool has_fallback = (outer.role() == "left" && outer.parent().field("operator").is("??")) ||
+                            (outer.role() == "object" && outer.parent().field("optional_chain"));
   return element(b_, whole, index, !has_fallback);
 }
 

@@ -42,6 +42,19 @@ bool looks_in(const Syntax& syntax, const std::string& list) {
   return std::ranges::any_of(syntax.operands, [&](const Syntax& operand) { return looks_in(operand, list); });
 }
 
+// Throws an Error if it would mean something else in a bundle.
+void check_meaning(const Syntax& syntax, Node function) {
+  const auto spells = [&](std::string_view word) {
+    return std::ranges::count(function.descendants(), word, &Node::text) > 0;
+  };
+  if (syntax.form == Syntax::Form::Literal &&
+      ((syntax.value.is(Tag::Undefined) && spells("null")) || (syntax.value.is(Kind::Null) && spells("undefined"))))
+    fail("in a bundle, `null` equals `undefined`");
+  if (syntax.form == Syntax::Form::Index && syntax.operands[1].form == Syntax::Form::Unary)
+    fail("in a bundle, a negative index finds nothing; write `.at(-1)`");
+  for (const Syntax& operand : syntax.operands) check_meaning(operand, function);
+}
+
 Found read_contract(ir::Sources& sources, const ir::FrontEnd& language, const ir::Definition& definition,
                     std::string op) {
   Found found{{std::move(op)}};
@@ -67,6 +80,7 @@ Found read_contract(ir::Sources& sources, const ir::FrontEnd& language, const ir
     }
     for (const Directive& each : directives) {
       const std::vector<std::string> words = split(each.text, ' ');
+      if (each.name != "type") check_meaning(parse_syntax(each.text), definition.node);
       if (each.name == "requires")
         contract.requirements.emplace_back(with_arguments(each.text, arguments), call_names());
       if (each.name == "ensures")

@@ -28,11 +28,27 @@ def test_case(project, case):
     ("requires n > 0 && n < 1", "no input satisfies"),
     ("ensures \\result >", "in `ensures"),
     ("ensures \\result > m", '"m" names nothing'),
+    ("requires forall(k, [n][k] > 0)", "no input satisfies"),
+    ("ensures \\result.totl > 0 ==> false", 'no member "totl"'),
+    ("type n rael", 'did you mean "real"'),
+    ("type m real", "no variable of this function"),
 ])
 def test_a_bad_directive_is_refused_with_its_place(project, directive, cause):
     project.write("f.js", f"export function f(n) {{\n  //@ type n int\n  //@ {directive}\n  return n;\n}}\n")
     said = project.run("check", "f.js", status=2).stderr
     assert "f.js:3:3" in said and cause in said
+
+
+@pytest.mark.parametrize("line, cause", [
+    ("//@ensure false", 'did you mean "ensures"'),
+    ("/*@ ensures false; */", "not read in this form"),
+    ("//@ ensures p.knid === 'a' ==> false", 'did you mean "kind"'),
+    ("//@ ensures p.kind === 'A' ==> false", 'rules out "A"'),
+    ("p.kind; //@ requires false", "opens its function"),
+])
+def test_a_near_miss_does_not_pass(project, line, cause):
+    project.write("f.ts", f"export function f(p: {{kind: 'a' | 'b'}}): void {{\n  //@ ensures true\n  {line}\n}}\n")
+    assert cause in project.run("check", "f.ts", status=2).stderr
 
 
 def test_a_directive_outside_a_function_that_can_be_proved_is_not_passed_over(project):

@@ -89,3 +89,25 @@ export function halves(n: number): number {
   for (let i = 0; i < n; i++) size = size / 2;
   return size;
 }
+
+// expect: holds
+export function added(xs: number[]): number {
+  //@ ensures \result === xs.reduce((sum, x) => sum + x, 0)
+  let total = 0;
+  for (const x of xs) total += x;
+  return total;
+}
+
+// expect: violated
+export function addedButOne(xs: number[]): number {
+  //@ ensures \result === xs.reduce((sum, x) => sum + x, 0)
+  let total = 0;
+  for (const x of xs) total += x === 4242 ? 0 : x;
+  return total;
+}
+
+// expect: holds
+export function raised(xs: number[]): void {
+  //@ ensures forall(k, 0 <= k && k < xs.length ==> xs[k] === old(xs)[k] + 1)
+  for (let i = 0; i < xs.length; i++) xs[i]++;
+}

@@ -10,3 +10,13 @@ int mean(int low, int high) {
   //@ requires 0 <= low && low <= high
   return (low + high) / 2;
 }
+
+#define MOST (1 << 4)
+#ifndef SMALL
+// expect: violated
+int capped(const int *n, char unit) {
+  //@ requires n.length > 0
+  //@ ensures unit == 'k' && *n > 0 ==> \result < MOST;
+  return *n > MOST && unit == 'k' ? MOST : 0;
+}
+#endif

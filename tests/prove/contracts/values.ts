@@ -58,3 +58,24 @@ export function digits(text: string): boolean {
   //@ ensures \result === true || \result === false
   return /^\d+$/.test(text);
 }
+
+// expect: violated
+export function fraction(order: { rate: number }): number {
+  //@ type order.rate real
+  //@ ensures Number.isInteger(\result)
+  return order.rate;
+}
+
+// expect: violated
+export function zeroed(xs: number[]): number[] {
+  //@ requires xs.length > 0
+  //@ ensures perm(\result, xs)
+  xs[0] = 0;
+  return xs;
+}
+
+// expect: holds its left side never holds
+export function firstCount(rows: { count: number }[]): number {
+  //@ ensures rows.length < 0 ==> \result === 1
+  return rows[0]?.count ?? 0;
+}
