@@ -53,6 +53,21 @@ bool is_use(Node node) {
   return node.is("this") || (node.kind().ends_with("identifier") && !node.is("property_identifier"));
 }
 
+// Whether a block or function around it declares a name like it.
+bool is_shadowed(Node use) {
+  const auto binds = [&](Node pattern) {
+    return std::ranges::count(bound_names(pattern), use.text(), &Node::text) > 0;
+  };
+  for (Node inner = use, scope = use.parent(); scope; inner = std::exchange(scope, scope.parent())) {
+    if (is_function(scope) && inner.role() == "body" && std::ranges::any_of(parameters_of(scope), binds)) return true;
+    for (Node each : scope.is_any({"statement_block", "for_statement"}) ? scope.children() : std::vector<Node>()) {
+      const auto declares = [&](Node declarator) { return binds(declarator.field("name")); };
+      if (each.is("lexical_declaration") && std::ranges::any_of(each.children(), declares)) return true;
+    }
+  }
+  return false;
+}
+
 // A file's names, so that looking one up does not take longer in a longer file.
 class Index {
  public:
@@ -259,9 +274,10 @@ std::vector<Node> parameters_of(Node function) {
 }
 
 bool is_changed(ir::Sources& sources, Node root, std::string_view name) {
-  return std::ranges::any_of(sources.index_of<Index>(root).uses(name), [](Node node) {
+  return std::ranges::any_of(sources.index_of<Index>(root).uses(name), [](Node use) {
+    Node node = use;
     while (node.role() == "object" || bare(node.parent()) == bare(node)) node = node.parent();
-    return is_target(node) || is_changing(node.field("property").text());
+    return (is_target(node) || is_changing(node.field("property").text())) && !is_shadowed(use);
   });
 }
 
