@@ -10,6 +10,7 @@
 #include "bundles/error.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
+#include "bundles/lists.hpp"
 #include "bundles/text.hpp"
 
 namespace understudy {
@@ -24,10 +25,6 @@ constexpr std::array kJvmFlags = {"-XX:+IgnoreUnrecognizedVMOptions", "-XX:Tiere
                                   "-Xshare:auto"};
 
 constexpr std::array kTypeKeywords = {"class", "interface", "enum", "record"};
-
-void add_once(Words& words, const std::string& word) {
-  if (std::ranges::find(words, word) == words.end()) words.push_back(word);
-}
 
 std::vector<fs::path> files_below(const fs::path& folder) {
   std::vector<fs::path> files;

@@ -31,10 +31,16 @@ std::string_view first_operation(std::string_view line) {
   return line.substr(0, line.find("\",\"", line.find(R"(,"op":")")));
 }
 
+// A test's mock has no parameters' names, and answers sooner than the real thing.
+std::string behaviour_key(Observation seen) {
+  for (const char* key : {"parameters", "unawaited"}) take(seen, key);
+  return equality_key(seen, true);
+}
+
 bool same_behaviour(const Example& a, const Example& b, const std::vector<Rule>& rules) {
   Identities identities;
   return std::ranges::equal(a.steps, b.steps, [&](const Step& x, const Step& y) {
-    if (equality_key(x.seen, true) == equality_key(y.seen, true)) return true;
+    if (behaviour_key(x.seen) == behaviour_key(y.seen)) return true;
     const Comparison how{.rules = rules_of(x.call.name(), rules)};
     return !how.rules.empty() && compare(x, y.seen, how, identities).mismatches.empty();
   });

@@ -114,7 +114,12 @@ class Planner {
 
  private:
   void add_outcall(const Definition& signature, const Value& to) {
-    set(outcalls_.emplace_back(description_of(signature, 0)).record(), "to", to);
+    Record& description = outcalls_.emplace_back(description_of(signature, 0)).record();
+    set(description, "to", to);
+    if (to.is(Kind::Null) || signature.parameters.empty() || signature.parameters[0].name.empty()) return;
+    Value names = parameter_names(signature);
+    names.list().emplace_back("/");
+    set(description, "names", to_json(to) + ":" + to_json(names));
   }
 
   // Its place among the functions.

@@ -205,6 +205,10 @@ class Build {
     write_file(product(found->unit, "probe"), probe_for(function));
     build_readable({"-include", units_[found->unit].source}, product(found->unit, "probe"), shim_ / "probe.so");
     found->signature = read_probe(shim_ / "probe.so", function);
+    // A type does not name its parameters, but a definition does.
+    const Definition* own = definition_in(found->unit, function);
+    for (size_t i = 0; own && i < std::min(own->parameters.size(), found->signature.parameters.size()); ++i)
+      found->signature.parameters[i].name = own->parameters[i].name;
     if (!found->signature.obstacle.empty()) {
       fail("{}: the external {} cannot be intercepted, because {}; list a function that wraps it instead",
            given_.program.place, to, found->signature.obstacle);

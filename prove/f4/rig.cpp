@@ -4,6 +4,7 @@
 
 #include "bundles/bundle.hpp"
 #include "bundles/json.hpp"
+#include "bundles/lists.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
 #include "prove/f4/types.hpp"
@@ -15,11 +16,6 @@ namespace {
 
 // Inputs are small enough for the formula to follow, so a call that takes this long has hung.
 constexpr std::array<double, 2> kPatience = {1.5, 3};
-
-template <typename Item>
-void add_once(std::vector<Item>& items, Item item) {
-  if (!std::ranges::count(items, item)) items.push_back(std::move(item));
-}
 
 void add_operation(Head& head, const std::string& name, const std::string& target, const std::string& operation) {
   auto subject = std::ranges::find(head.subjects, name, &Subject::name);

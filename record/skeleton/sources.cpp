@@ -67,45 +67,39 @@ bool suits_a_class(const std::string& error) {
          std::isupper(error[0]) != 0;
 }
 
+// `function` takes the comment and the name, and `row` the subject and operation, the parameters and the name.
+StubSource tabled(const std::vector<Stub>& stubs, std::string_view function, std::string_view row, Literal literal,
+                  bool in_snake_case = false) {
+  StubSource source;
+  for (const Stub& stub : stubs) {
+    const std::string name = in_snake_case ? snake_case(stub.function) : stub.function;
+    source.functions += fmt::format(fmt::runtime(function), stub.comment, name);
+    source.table += fmt::format(fmt::runtime(row), names(stub, literal), parameters(stub, literal), name);
+  }
+  return source;
+}
+
 }  // namespace
 
 StubSource go_source(const std::vector<Stub>& stubs) {
-  StubSource source;
-  for (const Stub& stub : stubs) {
-    source.functions += fmt::format(
-        "// {}\nfunc {}(call *Call) (any, error) {{\n\treturn nil, Failure{{\"NotImplemented\", \"not "
-        "implemented\"}}\n}}\n\n",
-        stub.comment, stub.function);
-    source.table += fmt::format("\t{{{}, []string{{{}}}, {}}},\n", names(stub, bytes_literal),
-                                parameters(stub, bytes_literal), stub.function);
-  }
-  return source;
+  return tabled(stubs,
+                "// {}\nfunc {}(call *Call) (any, error) {{\n"
+                "\treturn nil, Failure{{\"NotImplemented\", \"not implemented\"}}\n}}\n\n",
+                "\t{{{}, []string{{{}}}, {}}},\n", bytes_literal);
 }
 
 StubSource rust_source(const std::vector<Stub>& stubs) {
-  StubSource source;
-  for (const Stub& stub : stubs) {
-    source.functions += fmt::format(
-        "// {}\nfn {}(call: &mut Call) -> Outcome {{\n    Err(Failure(\"NotImplemented\", \"not "
-        "implemented\".into()))\n}}\n\n",
-        stub.comment, snake_case(stub.function));
-    source.table += fmt::format("    ({}, &[{}], {}),\n", names(stub, rust_literal), parameters(stub, rust_literal),
-                                snake_case(stub.function));
-  }
-  return source;
+  return tabled(stubs,
+                "// {}\nfn {}(call: &mut Call) -> Outcome {{\n"
+                "    Err(Failure(\"NotImplemented\", \"not implemented\".into()))\n}}\n\n",
+                "    ({}, &[{}], {}),\n", rust_literal, true);
 }
 
 StubSource java_source(const std::vector<Stub>& stubs) {
-  StubSource source;
-  for (const Stub& stub : stubs) {
-    source.functions += fmt::format(
-        "  // {}\n  static Object {}(Server.Call call) {{\n"
-        "    throw new Server.Failure(\"NotImplemented\", \"not implemented\");\n  }}\n\n",
-        stub.comment, stub.function);
-    source.table += fmt::format("    server.add({}, List.of({}), Operations::{});\n", names(stub, java_literal),
-                                parameters(stub, java_literal), stub.function);
-  }
-  return source;
+  return tabled(stubs,
+                "  // {}\n  static Object {}(Server.Call call) {{\n"
+                "    throw new Server.Failure(\"NotImplemented\", \"not implemented\");\n  }}\n\n",
+                "    server.add({}, List.of({}), Operations::{});\n", java_literal);
 }
 
 StubSource cpp_source(const std::vector<Stub>& stubs) {

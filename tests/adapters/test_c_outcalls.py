@@ -96,6 +96,14 @@ def test_a_legacy_and_its_copies_without_the_library(project, compiler):
     assert not (project.root / "sent").exists()
 
 
+def test_a_password_is_known_by_the_external_s_parameter(project):
+    project.write("old.c", 'int login(const char *password) { return 1; }\nint pay(void) { return login("hunt2x7q"); }')
+    project.boundary("legacy: {require: [old.c]}\nsubjects: {S: }\nexternals: [{target: bank, operations: [login]}]")
+    project.freeze(inputs=[{"op": "pay", "args": []}])
+    assert "2x7q" not in project.read(".understudy/corpus.jsonl")
+    project.verify("--require", "old.c")
+
+
 def test_python_moved_to_c(project):
     project.write("mailer.py", "def send(to):\n    return 3")
     project.freeze_python("""

@@ -14,8 +14,9 @@
 typedef struct {
   Function signature;
   bool is_callback;
-  const char* to;  // an external's name, or a callback's number
-  bool** outputs;  // for each parameter, which of its parts the external has ever written
+  const char* to;     // an external's name, or a callback's number
+  const char* names;  // its member of `parameters`, if it has one
+  bool** outputs;     // for each parameter, which of its parts the external has ever written
 } Outcall;
 
 _Thread_local bool inside_external;
@@ -24,7 +25,7 @@ static Outcall* outcalls;
 static bool in_call, any_real;
 static const Json* given_answers;
 static bool* used_answers;
-static Text calls_made, answers_made, unusable;
+static Text calls_made, answers_made, names_used, unusable;
 
 void read_outcalls(const Json* descriptions) {
   Outcall* outcall = outcalls = allocate(descriptions->size * sizeof *outcalls);
@@ -32,6 +33,7 @@ void read_outcalls(const Json* descriptions) {
     outcall->signature = read_function(given);
     outcall->is_callback = json_member(given, "to")->kind == JSON_NULL;
     outcall->to = outcall->is_callback ? NULL : json_member(given, "to")->text;
+    outcall->names = json_member(given, "names")->kind == JSON_NULL ? NULL : json_member(given, "names")->text;
     outcall->outputs = allocate(outcall->signature.parameters->size * sizeof *outcall->outputs);
   }
 }
@@ -44,7 +46,7 @@ void bind_callback(size_t place, const char* number) {
 void begin_outcalls(const Json* request) {
   given_answers = json_member(request, "answers");
   if (given_answers->size > 0) used_answers = allocate(given_answers->size);
-  calls_made.size = answers_made.size = unusable.size = 0;
+  calls_made.size = answers_made.size = names_used.size = unusable.size = 0;
   any_real = false;
   in_call = true;
 }
@@ -54,6 +56,7 @@ const char* end_outcalls(Text* reply) {
   in_call = false;
   if (given_answers->size > 0) free(used_answers);
   if (calls_made.size > 0) append_format(reply, ",\"calls\":[%s]", calls_made.bytes + 1);
+  if (names_used.size > 0) append_format(reply, ",\"parameters\":{%s}", names_used.bytes + 1);
   if (any_real) append_format(reply, ",\"answers\":[%s]", answers_made.bytes + 1);
   pthread_mutex_unlock(&noting);
   return unusable.size > 0 ? unusable.bytes : NULL;
@@ -78,6 +81,8 @@ static Pointee pointee_at(const Outcall* outcall, char** objects, size_t number)
 }
 
 static void note_call(const Outcall* outcall, char** objects, const Json* answer) {
+  if (outcall->names && (names_used.size == 0 || !strstr(names_used.bytes, outcall->names)))
+    append_format(&names_used, ",%s", outcall->names);
   open_entry(&calls_made, outcall);
   append(&calls_made, ",\"args\":[");
   for (size_t i = 0; i < outcall->signature.parameters->size; ++i) {

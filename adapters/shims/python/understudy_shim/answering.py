@@ -147,7 +147,7 @@ def rebuild(name, message, fields, homes):
     from .decoding import blank, class_named, find_class
     cls = find_class(name, BaseException, homes) or class_named(name, Exception, homes)
     try:
-        error = cls(message)
+        error = cls(*fields["args"]) if "args" in fields and cls.__module__ == OSError.__module__ else cls(message)
     except Exception:
         error = blank(cls)
         error.args = (message,)
