@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/outcalls.hpp"
+#include "adapters/states.hpp"
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
 #include "bundles/json_scan.hpp"
@@ -34,36 +35,6 @@ bool constructs(const Example& example, size_t index, const Route& route) {
   if (!route.construction) return false;
   const auto same_subject = [&](const Step& step) { return step.call.subject == route.subject->name; };
   return std::none_of(example.steps.begin(), example.steps.begin() + index, same_subject);
-}
-
-bool has_state(const Head& head) {
-  return std::ranges::any_of(head.subjects, [](const Subject& subject) { return subject.state.has_value(); });
-}
-
-// Asks for the state of the objects that the call is given or hands out.
-void add_probes(std::string& request, const Call& call) {
-  List numbers = call.binds;
-  const auto note = [&](const Value& part) {
-    if (part.is(Tag::Ref) && std::ranges::count(numbers, part.payload()["id"]) == 0)
-      numbers.push_back(part.payload()["id"]);
-  };
-  for (const Value& argument : call.args) for_each_value(argument, note);
-  for (const Member& member : call.kwargs) for_each_value(member.value, note);
-  if (!numbers.empty()) write_json(request.append(R"(,"probe":)"), numbers);
-}
-
-// `selves` answers add_probes. The call's own object is among them if a factory made it.
-void project_others(Observation& seen, const Call& call, const List& selves, const std::vector<Route>& routes) {
-  List others;
-  for (const Value& probed : selves) {
-    const auto route = std::ranges::find(routes, probed["subject"], [](const Route& any) { return any.subject->name; });
-    if (route == routes.end() || !route->state) continue;
-    const bool own = call.on && probed["id"] == *call.on;
-    Record other{{"object", Value(Tag::Ref, Record{{"id", probed["id"]}, {"subject", probed["subject"]}})}};
-    project_state(own ? seen : other, *route->state, probed["self"]);
-    if (!own) others.emplace_back(std::move(other));
-  }
-  if (!others.empty()) seen.push_back({"others", std::move(others)});
 }
 
 Record without_empty(Record members) {
@@ -342,12 +313,6 @@ Observation Translator::observation(std::string_view reply, const Call& call, Re
   if (const Value* selves = find(extras, "selves"); selves && selves->is(Kind::List))
     project_others(seen, call, selves->list(), routes_);
   return seen;
-}
-
-void project_state(Observation& seen, const Expression& state, const Value& self) try {
-  set(seen, "state", state.evaluate({{"self", &self}}));
-} catch (const Error& cause) {
-  set(seen, "state", {Tag::Opaque, fmt::format("`{}` fails: {}", state.text(), cause.what())});
 }
 
 void Translator::read_step(const Batch& batch, const Batch::Unit& unit, const Example& example, uint32_t& request,

@@ -57,6 +57,8 @@ class Walk {
     if (find(legacy, "state")) member("state", nullptr);
     static const Value no = false;
     if (how_.same_language) member("async", &no);
+    if (!outcome_.mismatches.empty() && outcome_.mismatches.back().at[0].name == "async")
+      outcome_.mismatches.back().note = "if the callers change too, list the operation in adapter.yml";
     if (how_.same_language) unawaited(find(legacy, "unawaited"), find(replacement, "unawaited"));
     others(find(legacy, "others"), find(replacement, "others"));
     for (const char* stream : {"stdout", "stderr"}) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "adapters/states.hpp"
 #include "bundles/json.hpp"
 #include "bundles/text.hpp"
 #include "search/probes.hpp"
@@ -63,8 +64,7 @@ bool coarsen_clock(Example& example) {
 // Only a served call gives the state of the objects that it takes or returns, and only if they have numbers. Returns
 // whether the example must run again for that.
 bool prepare_probes(Example& example, const Head& head) {
-  if (std::ranges::none_of(head.subjects, [](const Subject& subject) { return subject.state.has_value(); }))
-    return false;
+  if (!has_state(head)) return false;
   int64_t last = 0;
   for (const Step& step : example.steps) {
     last = std::max(last, step.call.on.value_or(0));

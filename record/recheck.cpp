@@ -112,6 +112,13 @@ class Recheck {
       }
       const size_t known = step.noise.size();
       for (const Mismatch& mismatch : trial.outcomes[i].mismatches) {
+        // A mock answers so soon that only the replay shows that the legacy does not wait for it.
+        const Value* unawaited = find(trial.run.seen[i], "unawaited");
+        if (unawaited && mismatch.at.size() == 3 && mismatch.at[0].name == "calls" &&
+            mismatch.at[2].name == "awaited") {
+          set(step.seen, "unawaited", *unawaited);
+          continue;
+        }
         if (step.noise.size() > known && covers(parse_path(step.noise.back()), mismatch.at)) continue;
         for (const Noise& noise : noise_of(mismatch, step.seen, trial.run.seen[i])) {
           const std::string path = path_text(noise.path);

@@ -102,16 +102,17 @@ def test_python_passes_an_argument_by_position_or_by_keyword(project):
 def test_a_missing_await_and_a_missing_async(project):
     program = """
         const gateway = require('./gateway');
-        exports.pay = async () => { await gateway.save(); await gateway.send(); return 1; };
+        exports.pay = async () => { await gateway.save(); await gateway.send(); gateway.save(); return 1; };
         exports.load = async () => 2;
     """
-    freeze(project, "js", "exports.save = async () => {}; exports.send = async () => {};", program,
-           ["node", "-e", "const app = require('./app'); app.pay().then(() => app.load())"], "save, send")
+    driver = ["node", "-e", "const app = require('./app'); app.pay().then(() => app.load())"]
+    service = "exports.save = async () => {}; exports.send = async () => {};"
+    assert "noise" not in freeze(project, "js", service, program, driver, "save, send").stdout
     assert places(project, "js", program, status=0) == []
     assert places(project, "js", program.replace("await gateway.save", "gateway.save")) == ["calls[0].awaited"]
     assert places(project, "js", program.replace("await gateway.send", "gateway.send")) == ["calls[1].awaited"]
     assert places(project, "js", program.replace("async () => 2", "() => 2")) == ["async"]
-    project.adapter("subjects: {App: {operations: {load: {call: load}}}}")
+    project.adapter("subjects: {App: {operations: {load: {}}}}")
     assert places(project, "js", program.replace("async () => 2", "() => 2"), status=0) == []
 
 
@@ -165,3 +166,9 @@ def test_a_ruby_external_yields(project):
     (project.root / "gateway.rb").unlink()
     assert places(project, "rb", program, status=0) == []
     assert places(project, "rb", program.replace("+ 10", "+ 11")) == ["return"]
+
+
+def test_a_block_keeps_its_arity_while_it_is_recorded(project):
+    service = "module Gateway; def self.connect(&block); block.arity; end; end"
+    program = "require_relative 'gateway'\ndef pay(&block); [block.arity, Gateway.connect { |a| }]; end"
+    freeze(project, "rb", service, program, ["ruby", "-e", "require './app'; exit(pay { |a, b| } == [2, 1])"])

@@ -23,17 +23,20 @@ module Understudy
       end
     end
 
-    # Extends a proxy, so that it describes itself as the proc behind it.
+    # Prepended to Proc, so that a proxy describes itself as the proc behind it. A proxy cannot be extended instead:
+    # Method#call would pass on a plain copy of it.
     module Proxy
-      # @return [Proc]
-      attr_accessor :understudy_original
-
       %i[arity parameters source_location binding hash inspect to_s == eql?].each do |name|
-        define_method(name) { |*args| understudy_original.__send__(name, *args) }
+        define_method(name) do |*args|
+          original = Callbacks.original(self)
+          equal?(original) ? super(*args) : original.__send__(name, *args.map { |arg| Callbacks.original(arg) })
+        end
+        ruby2_keywords(name) if respond_to?(:ruby2_keywords, true)
       end
     end
 
     @proxies = {}.compare_by_identity
+    @originals = {}.compare_by_identity
     @makers = {}
     @lent = {}.compare_by_identity
 
@@ -63,18 +66,19 @@ module Understudy
       # @param value [Object]
       # @return [Object] the proc behind it, if it is a proxy
       def original(value)
-        Proxy === value ? value.understudy_original : value
+        @originals.fetch(value, value)
       end
 
       # Yielding to a proc calls none of its methods, so the subject is handed another in its place.
       # @param value [Object]
       # @return [Object] a proxy if it is a proc, and else the value
       def proxy(value)
-        return value unless Proc === value && !(Proxy === value)
+        return value unless Proc === value && !@originals.key?(value)
 
-        @proxies[value] ||= maker(value).call(value).extend(Proxy).tap do |proxy|
+        Proc.prepend(Proxy) if @proxies.empty?
+        @proxies[value] ||= maker(value).call(value).tap do |proxy|
           proxy.ruby2_keywords if proxy.respond_to?(:ruby2_keywords) && !fixed?(value)
-          proxy.understudy_original = value
+          @originals[proxy] = value
         end
       end
 
