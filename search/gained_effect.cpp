@@ -28,11 +28,10 @@ Difference difference_of(const effects::Gain& gain) {
 }  // namespace
 
 void enter_gain(const effects::Gain& gain, Check& check, WaiverBook& waivers, std::vector<Gap>& gaps) {
-  if (!gain.unknown.empty()) {
-    gaps.push_back({"effects", check.name, "",
-                    fmt::format("the replacement has {}, which the legacy had only if it came from {}", gain.effect,
-                                abridged(joined(gain.unknown, ", "), 200)),
-                    "describe those calls in .understudy/effects.yml"});
+  if (!gain.doubt.empty()) {
+    gaps.push_back(
+        {"effects", check.name, "", fmt::format("the replacement has {}, {}", gain.effect, gain.doubt),
+         fmt::format("read line {} of {}", gain.chain.back().line, gain.chain.back().file.filename().string())});
     return;
   }
   Difference difference = difference_of(gain);

@@ -42,13 +42,15 @@ std::string block_text(std::string_view inside) {
   return joined(lines, " ");
 }
 
-// On a line after other text.
-bool has_late_directive(std::string_view block) {
-  for (bool has_text = false; !block.empty();) {
-    std::string_view line = take_line(block);
-    line.remove_prefix(std::min(line.find_first_not_of("/* \t\r"), line.size()));
-    if (has_text && line.starts_with(kUneffect)) return true;
-    has_text |= !line.empty();
+// Whether one of its lines reads like `uneffect:NAME`.
+bool resembles_directive(std::string_view comment) {
+  while (!comment.empty()) {
+    std::string_view line = take_line(comment);
+    line.remove_prefix(std::min(line.find_first_not_of("/*#@ \t"), line.size()));
+    const std::string word = lower_case(line.substr(0, line.find_first_of(": ")));
+    if (!word.starts_with('u') || (word != "uneffect" && !suggestion(word, {"uneffect"}).ends_with('?'))) continue;
+    line.remove_prefix(std::min(line.find_first_not_of(": ", word.size()), line.size()));
+    if (std::ranges::count(names_of(true), line.substr(0, line.find(' '))) > 0) return true;
   }
   return false;
 }
@@ -82,6 +84,7 @@ class Collector {
 
   std::vector<Directive> all() && {
     if (text_.find('@') == std::string_view::npos && text_.find(kUneffect) == std::string_view::npos) return {};
+    read_to_ = text_.size() - without_byte_order_mark(text_).size();
     visit(root_);
     take_tail();
     return std::move(found_);
@@ -114,6 +117,8 @@ class Collector {
   void add(const Comment& comment, Node within, Node next) {
     const size_t offset = comment.text.data() - text_.data();
     std::optional<Directive> directive = directive_of(comment);
+    if (!directive && resembles_directive(comment.text))
+      fail("{}:{}: a directive is a comment of its own that starts with `uneffect:`", shown(path_), comment.line);
     if (!directive || offset < read_to_) return;
     directive->column = offset == 0 ? 1 : static_cast<int>(offset - text_.rfind('\n', offset - 1));
     directive->within = within;
@@ -144,7 +149,6 @@ std::optional<Directive> directive_of(const Comment& comment) {
   if (!block && !take_prefix(text, "//") && !take_prefix(text, "#")) return std::nullopt;
   std::string inside = block ? block_text(text) : std::string(text);
   if (inside.starts_with("@\u00a0")) inside.replace(1, 2, " ");
-  if (block && has_late_directive(comment.text)) return Directive{.name = "@", .line = comment.line};
   text = inside;
   Directive directive{.line = comment.line};
   const bool is_exact = !block && text.starts_with('@');

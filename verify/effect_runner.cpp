@@ -1,5 +1,6 @@
 #include "verify/effect_runner.hpp"
 
+#include "bundles/text.hpp"
 #include "search/gained_effect.hpp"
 
 namespace understudy {
@@ -25,7 +26,8 @@ std::vector<Check> check_effects(ComparisonRun& run, const fs::path& root, Repor
   for (const std::string& word : program.words) {
     if (program.form == Program::Form::Require) files.push_back(program.root / word);
   }
-  std::vector<std::string> externals, unfound;
+  std::vector<std::string> externals;
+  effects::Blind blind;
   for (const auto& [name, mapping] : run.adapter.externals) {
     if (!mapping.call.empty()) externals.push_back(mapping.call);
   }
@@ -34,16 +36,18 @@ std::vector<Check> check_effects(ComparisonRun& run, const fs::path& root, Repor
   };
   std::vector<Check> checks;
   for (const effects::Gain& gain :
-       effects::gained_effects(head, head.effects, files, root, renaming, externals, unfound)) {
+       effects::gained_effects(head, head.effects, files, root, renaming, externals, blind)) {
     if (checks.empty() || checks.back().name != gain.op) checks.push_back({gain.op, "f0", "effects", 1});
     enter_gain(gain, checks.back(), run.waivers, notes.gaps);
   }
   std::erase_if(checks, [](const Check& check) { return check.differences.empty() && check.waived.empty(); });
-  for (const std::string& op : unfound)
+  for (const std::string& op : blind.operations)
     notes.gaps.push_back(
         {"effects", op, "", "its effects were not compared, as its source was not found on both sides"});
-  notes.assumptions.emplace_back(
-      "The calls that the replacement's source does not resolve add no effect to the legacy's.");
+  const std::string calls = abridged(joined({blind.calls.begin(), blind.calls.end()}, ", "), 200);
+  notes.assumptions.push_back(
+      fmt::format("The calls that the replacement's source does not resolve{} add no effect to the legacy's.",
+                  calls.empty() ? "" : " (" + calls + ")"));
   return checks;
 }
 

@@ -38,6 +38,7 @@ std::vector<CheckedFile> read_all(const std::vector<fs::path>& paths, const Chec
   std::vector<std::optional<CheckedFile>> read(paths.size());
   run_all(paths.size(), options, [&](size_t i) {
     const std::optional<SourceFile> source = SourceFile::read(paths[i]);
+    if (!fs::exists(paths[i])) fail("{}: there is no such file or folder", shown(paths[i]));
     if (!source) fail("{}: `check` reads TypeScript, JavaScript, Python, Ruby, C and Java", shown(paths[i]));
     read[i] = {paths[i], *source, directives_in(*source, paths[i])};
   });

@@ -12,13 +12,12 @@ using namespace effects;
 namespace {
 
 // A parameter that was renamed is still the one that it was.
-Effect as_before(Effect effect, const std::vector<std::string>& now, const std::vector<std::string>& before) {
-  if (effect.name != "Mutate" || effect.scopes.empty()) return effect;
-  const std::string root = effect.scopes[0].substr(0, effect.scopes[0].find('.'));
+std::string as_before(std::string path, const std::vector<std::string>& now, const std::vector<std::string>& before) {
+  const std::string root = path.substr(0, path.find('.'));
   const size_t at = std::ranges::find(now, root) - now.begin();
   if (at < now.size() && now.size() == before.size() && std::ranges::count(before, root) == 0)
-    effect.scopes[0].replace(0, root.size(), before[at]);
-  return effect;
+    path.replace(0, root.size(), before[at]);
+  return path;
 }
 
 }  // namespace
@@ -47,7 +46,11 @@ std::vector<Diagnostic> EffectBaseline::add(const Analysis& analysis, const Func
   const fs::path& path = function.module->path;
   const std::string file = path.lexically_relative(options_.root);
   const int64_t occurrence = ++seen_[{file, function.name}];
-  const Entry& before = stored_[{file, function.name, occurrence}];
+  const auto nearest = stored_.lower_bound({file, "", 0});
+  const bool has_file = nearest != stored_.end() && std::get<0>(nearest->first) == file;
+  const auto entry = stored_.find({file, function.name, occurrence});
+  const Entry before = entry == stored_.end() ? Entry() : entry->second;
+  const std::string lacks = has_file ? "lacks" : "lacks (it lists no file " + file + ")";
   std::vector<Diagnostic> gained;
   std::set<std::string> texts;
   std::vector<std::string> parameters;
@@ -57,21 +60,25 @@ std::vector<Diagnostic> EffectBaseline::add(const Analysis& analysis, const Func
   for (const Fact* fact : analysis.facts(function)) {
     if (fact->kind != Fact::Kind::Effect) continue;
     const std::string text = fact->effect.text();
+    Effect effect = fact->effect;
+    if (effect.name == "Mutate" && !effect.scopes.empty())
+      effect.scopes[0] = as_before(effect.scopes[0], parameters, before.parameters);
     const auto allows = [&](const Allowance& one) {
-      return fit(as_before(fact->effect, parameters, before.parameters), one, path) == Fit::Yes ||
-             one.effects()[0].text() == text;
+      return fit(effect, one, path) == Fit::Yes || one.effects()[0].text() == text;
     };
     if (!texts.insert(text).second || std::ranges::any_of(before.effects, allows)) continue;
     gained.push_back(diagnostic_of(analysis, *fact, Diagnostic::Severity::Violated, "effect-baseline",
-                                   fmt::format("{} has {}, which the baseline lacks", function.name, text)));
+                                   fmt::format("{} has {}, which the baseline {}", function.name, text, lacks)));
   }
   const std::set<std::string> unknown = analysis.unknown_calls(function);
   for (const std::string& call : unknown) {
-    if (before.unknown.contains(call)) continue;
-    gained.push_back({Diagnostic::Severity::Violated,
-                      "effect-baseline",
-                      {path, function.node.line(), function.node.column(),
-                       fmt::format("{} reaches an unknown call that the baseline lacks: {}", function.name, call)}});
+    if (before.unknown.contains(call) || before.unknown.contains(as_before(call, parameters, before.parameters)))
+      continue;
+    gained.push_back(
+        {Diagnostic::Severity::Violated,
+         "effect-baseline",
+         {path, function.node.line(), function.node.column(),
+          fmt::format("{} reaches an unknown call that the baseline {}: {}", function.name, lacks, call)}});
   }
   lines_.push_back(to_json(Record{{"file", file},
                                   {"name", function.name},

@@ -138,6 +138,15 @@ class FunctionCheck {
   std::set<std::string> said_;
 };
 
+// A call of one of the program's own functions is resolved, whatever that function goes on to call.
+bool is_open_call(const Op& op) {
+  if (op.kind != Op::Kind::Call) return false;
+  const Values& callees = op.in[0]->cell.values;
+  return callees.empty() || std::ranges::any_of(callees, [](const Atom& atom) {
+           return atom.kind != Atom::Kind::Function || !atom.site->target->has_body;
+         });
+}
+
 Judgement unknown_share(const Analysis& analysis, size_t inputs) {
   uint64_t calls = 0, unknown = 0, given = 0;
   for (size_t i = 0; i < inputs; ++i) {
@@ -151,8 +160,8 @@ Judgement unknown_share(const Analysis& analysis, size_t inputs) {
       }
       calls += std::ranges::count(function.ops, Op::Kind::Call, &Op::kind);
       for (const auto& [op, is_given] : open) {
-        unknown += op->kind == Op::Kind::Call ? 1 : 0;
-        given += op->kind == Op::Kind::Call && is_given ? 1 : 0;
+        unknown += is_open_call(*op) ? 1 : 0;
+        given += is_open_call(*op) && is_given ? 1 : 0;
       }
     }
   }
@@ -196,7 +205,8 @@ std::vector<Judgement> check_effects(const std::vector<CheckedFile>& files, cons
     const Analysis analysis(inputs, settings);
     for (size_t i = 0; i < inputs.size(); ++i) {
       for (const Function& function : analysis.modules()[i].functions) {
-        if (!function.is_class) judgements.push_back(FunctionCheck(analysis, function, options).judge(baseline));
+        if (!function.is_class && !function.is_implied)
+          judgements.push_back(FunctionCheck(analysis, function, options).judge(baseline));
       }
     }
     if (options.infer) judgements.push_back(unknown_share(analysis, inputs.size()));

@@ -17,6 +17,18 @@ std::vector<std::string> operations_in(const YamlNode& node, const std::string& 
   return node.texts();
 }
 
+// The names in each `op === "name"`.
+std::vector<std::string> operations_named(std::string_view text) {
+  std::vector<std::string> names;
+  for (size_t at = 0; (at = text.find("op", at)) != std::string_view::npos; at += 2) {
+    const size_t quote = text.find_first_not_of(" =!", at + 2);
+    const bool is_alone = at == 0 || std::string_view(" (!&|>").find(text[at - 1]) != std::string_view::npos;
+    if (is_alone && quote != std::string_view::npos && quote > at + 3 && (text[quote] == '"' || text[quote] == '\''))
+      names.emplace_back(text.substr(quote + 1, text.find(text[quote], quote + 1) - quote - 1));
+  }
+  return names;
+}
+
 // Follows a trace. Its whole memory is whether the ordering rule now forbids its calls.
 struct Monitor {
   const TemporalRule* rule;
@@ -68,7 +80,13 @@ std::optional<Word> shortest_violation(const TemporalRule& rule, const Alphabet&
 std::optional<std::string> doubt_about(const TemporalRule& rule, const Alphabet& alphabet,
                                        const RuledProgram& program) {
   if (!program.is_exact) return "the model of " + program.role + " is partial";
-  for (const auto* names : {&rule.never, &rule.after, &rule.until}) {
+  bool has_state = false;
+  for (size_t at = 0; at < program.results->size(); ++at)
+    has_state = has_state || find((*program.results)[at], "state");
+  if (rule.always && rule.always->uses("state") && !has_state)
+    return "no call of the model has a state; give the subject `state` in boundary.yml";
+  const std::vector<std::string> tested = operations_named(rule.always ? rule.always->text() : "");
+  for (const auto* names : {&rule.never, &rule.after, &rule.until, &tested}) {
     for (const std::string& name : *names) {
       if (!std::ranges::count(alphabet.calls, name, &Call::op))
         return "the model has no call of " + name + "; record one";
@@ -93,6 +111,8 @@ std::vector<TemporalRule> read_temporal_rules(const fs::path& boundary, const st
         rule.text =
             "always " +
             rule.always.emplace(read_expression(item["always"], {"op", "args", "result", "error", "state"})).text();
+        for (const std::string& name : operations_named(rule.text))
+          item["always"].placing([&] { return &find_operation(subjects, rule.subject, name); });
         continue;
       }
       rule.never = operations_in(item.required("never"), rule.subject, subjects);

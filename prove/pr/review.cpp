@@ -88,7 +88,9 @@ void add_gained_effects(Outcome& outcome, const Tree& base, const Tree& head, co
   const auto& [is, name, file, reason] = outcome.function;
   Check& check = outcome.proof.check;
   const bool readable = !effects::family_of(file.before).empty() && !effects::family_of(file.after).empty();
-  if ((is != Is::Changed && is != Is::Method) || !readable || check.verdict() != Verdict::Inconclusive) return;
+  if ((is != Is::Changed && is != Is::Method && is != Is::Code) || !readable ||
+      check.verdict() != Verdict::Inconclusive)
+    return;
   const effects::Settings settings{effects::default_table(project.root)};
   try {
     const effects::Analysis before({{base.folder / file.before}}, settings);

@@ -9,24 +9,6 @@
 #include "sources/grammar.hpp"
 
 namespace understudy::effects {
-namespace {
-
-// In Ruby, what one file defines at its top level every file sees.
-void share_globals(std::deque<Module>& modules) {
-  std::unordered_map<std::string_view, Variable*> globals;
-  for (const Module& module : modules) {
-    for (const auto& entry : module.scopes.front().variables) globals.insert(entry);
-  }
-  for (Module& module : modules) {
-    for (Op& op : module.ops) {
-      const bool global = !op.variable || !op.variable->owner->outer;
-      if ((op.kind == Op::Kind::Read || op.kind == Op::Kind::Write) && global && globals.contains(op.name))
-        op.variable = globals[op.name];
-    }
-  }
-}
-
-}  // namespace
 
 std::string_view family_of(const fs::path& file) {
   const Grammar* grammar = grammar_of(file);
@@ -44,18 +26,15 @@ fs::path default_table(const fs::path& root) {
 Analysis::Analysis(const std::vector<Input>& inputs, const Settings& settings)
     : family_(family_of(inputs.at(0).path)), table_(family_, settings.table) {
   load(inputs, settings);
-  if (family_ == "ruby") share_globals(modules_);
+  if (family_ == "ruby") link_ruby(modules_);
   for (Module& module : modules_) {
     for (Function& function : module.functions) {
       function.index = functions_.size();
       functions_.push_back(&function);
     }
   }
-  const auto t0 = clock();  // T
   flow_ = std::make_unique<Flow>(table_, functions_);
-  const auto t1 = clock();  // T
   inference_ = std::make_unique<Inference>(*flow_, functions_, settings.cut);
-  if (getenv("TT")) fprintf(stderr, "%ld %ld %ld\n", t0 / 1000, (t1 - t0) / 1000, (clock() - t1) / 1000);  // T
 }
 
 void Analysis::load(std::vector<Input> inputs, const Settings& settings) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bundles/error.hpp"
+#include "bundles/text.hpp"
 #include "sources/lexicon.hpp"
 
 namespace understudy::effects {
@@ -19,6 +20,16 @@ bool introduces_function(Node node) {
                       "assignment_expression", "assignment", "expression_statement", "public_field_definition",
                       "field_definition", "ambient_declaration", "decorated_definition", "parenthesized_expression",
                       "as_expression", "satisfies_expression", "return_statement"});
+}
+
+// `def f(): pass  # uneffect:...` is not about the next function.
+bool trails_code(const Directive& directive, Node root) {
+  if (!directive.next || directive.next.line() == directive.line || directive.column <= directive.next.column())
+    return false;
+  std::string_view text(root.text().data() - root.begin(), root.end()), line;
+  for (int number = 0; number < directive.line; ++number) line = take_line(text);
+  return line.substr(directive.column - 1).starts_with('#') &&
+         !trimmed(without_byte_order_mark(line.substr(0, directive.column - 1))).empty();
 }
 
 Variable* lookup(const Op& op) {
@@ -42,7 +53,10 @@ Builder::Builder(Module& module, const Table& table, const Tsconfig& config)
       function_(&module.functions.emplace_back(Function{"<module>", module.source.root(), &module})),
       scope_(&module.scopes.emplace_back(Scope{nullptr, function_})) {
   for (const Directive& directive : module.directives) {
-    if (directive.name == "effect") bounds_.emplace(directive.next ? directive.next.begin() : SIZE_MAX, &directive);
+    if (directive.name == "effect")
+      bounds_.emplace(
+          directive.next && !trails_code(directive, module.source.root()) ? directive.next.begin() : SIZE_MAX,
+          &directive);
     if (directive.name != "module_effect") continue;
     if (directive.within != module.source.root())
       fail("{}:{}:{}: `module_effect` belongs at the top level", shown(module.path), directive.line, directive.column);
@@ -164,6 +178,8 @@ Op* Builder::function(Node node, std::string name, const Body& body) {
   for (const size_t offset : std::exchange(carried_, {})) take_bound(made, offset);
   for (Node at = node; !bounds_.empty() && (at == node || introduces_function(at)); at = at.parent())
     take_bound(made, at.begin());
+  // Ruby's `private def`.
+  if (node.parent().is("argument_list") && is_named) take_bound(made, node.parent().parent().begin());
   Op* op = emit(Kind::Function, node);
   op->target = &made;
   Function* outer = std::exchange(function_, &made);
@@ -180,6 +196,20 @@ Op* Builder::new_class(Node node, std::string name) {
   Op* op = emit(Kind::Function, node);
   op->target = &made;
   return op;
+}
+
+void Builder::keep_fields(Node node, const Op* type, const std::vector<std::string_view>& names,
+                          std::string_view prefix) {
+  Op* made = emit(Kind::Function, node);
+  Function& body = module_.functions.emplace_back(Function{"<fields>", node, &module_, function_});
+  body.is_constructor = body.is_implied = true;
+  made->target = &body;
+  Function* outer = std::exchange(function_, &body);
+  const Op* self = parameter(node, "self", nullptr, Variable::kSelf);
+  for (const std::string_view name : names)
+    define(node, self, kept(std::string(prefix).append(name)), parameter(node, name, nullptr, next_position()), false);
+  function_ = outer;
+  define(node, instance(node, type), kConstructor, made);
 }
 
 const Op* Builder::parameter(Node node, std::string_view name, const Op* type, int position, bool rest) {
@@ -219,8 +249,10 @@ void Builder::take_bound(Function& function, size_t offset) {
 }
 
 void Builder::add_bound(Function& function, const Directive& directive) const try {
+  std::vector<Allowance> allowances = parse_bound(directive.text);
+  if (function.bound && function.bound->allowances.empty() != allowances.empty()) fail("`none` stands alone");
   if (!function.bound) function.bound = Bound{{}, directive.line, directive.column};
-  for (Allowance& allowance : parse_bound(directive.text)) {
+  for (Allowance& allowance : allowances) {
     check_spelling(allowance);
     function.bound->allowances.push_back(std::move(allowance));
   }

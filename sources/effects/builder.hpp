@@ -63,6 +63,8 @@ class Builder {
   // `body` runs with the new function as the current one. Without a name, it is called after the one that holds it.
   Op* function(Node node, std::string name, const Body& body);
   Op* new_class(Node node, std::string name);
+  // Gives the instances of `type` a constructor that keeps each argument under `prefix` and its name.
+  void keep_fields(Node node, const Op* type, const std::vector<std::string_view>& names, std::string_view prefix = "");
   // Its value, for the front end to bind. `type` may be nullptr.
   const Op* parameter(Node node, std::string_view name, const Op* type, int position, bool rest = false);
   int next_position() const;
@@ -95,5 +97,7 @@ std::optional<fs::path> first_file(const std::vector<fs::path>& candidates);
 void read_javascript(Module& module, const Table& table, const Tsconfig& config);
 void read_python(Module& module, const Table& table, const Tsconfig& config);
 void read_ruby(Module& module, const Table& table, const Tsconfig& config);
+// In Ruby, every file sees what one defines at its top level, and may open its classes again.
+void link_ruby(std::deque<Module>& modules);
 
 }  // namespace understudy::effects

@@ -25,6 +25,7 @@ inline constexpr std::string_view kAny = "*",  // an element, or a member whose 
     kSubclasses = "<subclasses>", kFields = "<fields>", kConstructor = "constructor", kCallable = "()",
                                   kRebinding = "=",  // the variable itself, not what it holds
     kTrap = "<trap>",                                // functions that any use of it may run, as a Proxy's are
+    kClass = "__class__",                            // of an instance
     kDeeper = "<deeper>";                            // where a long path was cut
 
 // How a value is reached from a parameter or an outer variable: `order.items`.
@@ -37,7 +38,8 @@ struct Place {
 
 // The calls that a value was returned through, innermost first. They say what their callees' parameters were.
 struct Origin {
-  enum class Way { Direct, Shifted, Callback };
+  // A Fold's accumulator is its first parameter, and a Memo's its second.
+  enum class Way { Direct, Callback, Fold, Memo };
 
   const Function* callee;
   const Op* call;
@@ -109,6 +111,7 @@ struct Scope {
 struct Guard {
   const Guard* outer = nullptr;
   bool catches_all = false;
+  std::string_view ordinary;  // if so, the class that it means by all; an exit, for one, is not of it
   std::vector<const Op*> classes;
 };
 
@@ -136,8 +139,9 @@ struct Op {
   Kind kind;
   Node node;
   std::string_view name;
-  std::vector<const Op*> in;               // nullptr for one that is absent
-  std::vector<std::string_view> keywords;  // of each argument: its name, kAny for a spread, or nothing
+  std::vector<const Op*> in;  // nullptr for one that is absent
+  // Of each argument: its name, kAny for a spread, or nothing. Of a Read in Ruby, the constants that it may mean.
+  std::vector<std::string_view> keywords;
   Atom::Kind constant = Atom::Kind::Nothing;
   const Function* function = nullptr;  // that holds it
   const Function* target = nullptr;
@@ -145,9 +149,9 @@ struct Op {
   Variable* variable = nullptr;
   Scope* scope = nullptr;
   const Guard* guard = nullptr;
-  bool declares = false;    // a Write or Store that makes something, and changes nothing
+  bool declares = false;    // a Write or Store that changes nothing, or a Read whose value outlives its function
   bool shadows = false;     // a Store that hides delegates' members, or a Write that every later Read follows
-  bool called = false;      // a Member that is a method call's callee
+  bool called = false;      // a Member that is a method call's callee, or a Store through Ruby's `name=`
   bool indexes = false;     // a Member or Store with brackets, which a class may define
   bool constructs = false;  // a Call with `new`
   bool discarded = false;   // a Call whose result nothing looks at
@@ -156,6 +160,7 @@ struct Op {
   bool is_exports = false;  // the Object that a module starts with, and may replace
   mutable bool stale = true;
   mutable int passes = 0;
+  mutable int64_t work = 0;  // that inference has spent on it
   mutable uint64_t evaluated_at = 0;
   mutable Cell cell;
 };
@@ -178,7 +183,8 @@ struct Function {
   bool is_named = false, is_class = false, is_constructor = false;
   mutable bool is_getter = false;  // a descriptor may make it one
   bool is_async = false;
-  bool rejects = false;  // what it throws goes into its promise
+  bool is_implied = false;  // the language writes it, so no report lists it
+  bool rejects = false;     // what it throws goes into its promise
   bool has_body = true;
   size_t index = 0;  // in the whole program
   mutable Cell returns, self;

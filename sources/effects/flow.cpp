@@ -22,12 +22,14 @@ bool merge(Values& into, const Values& more) {
 }
 
 void include(Values& into, Atom atom) {
-  const bool is_full = into.size() >= kMostValues && atom.kind != Is::Scalar && atom.kind != Is::Nothing;
+  const bool is_full =
+      into.size() >= kMostValues && (atom.place || atom.kind != Is::Scalar) && atom.kind != Is::Nothing;
   // What stands for the rest is near the end, so a full list answers at once.
   if (is_full && std::find(into.begin() + kMostValues, into.end(), Atom{Is::Lost}) != into.end()) return;
   if (std::ranges::find(into, atom) != into.end()) return;
   const bool is_wordy = atom.kind == Is::Text && std::ranges::count(into, Is::Text, &Atom::kind) >= kMostTexts;
-  if (is_wordy || is_full) atom = {is_wordy ? Is::Scalar : Is::Lost};
+  if (is_wordy || is_full)
+    atom = is_full && (atom.place || !is_wordy) ? Atom{Is::Lost} : Atom{Is::Scalar, "", nullptr, atom.place};
   if (!(is_wordy || is_full) || std::ranges::find(into, atom) == into.end()) into.push_back(atom);
 }
 
@@ -45,10 +47,16 @@ size_t Flow::KeyHash::operator()(const Origin& origin) const {
   return (address(origin.callee) * 31 + address(origin.call)) * 31 + address(origin.outer);
 }
 
-Flow::Flow(const Table& table, const std::vector<const Function*>& functions) : table_(table) {
+Flow::Flow(const Table& table, const std::vector<const Function*>& functions)
+    : table_(table), has_mutable_text_(table.exactly("<mutable>") != nullptr) {
+  size_t ops = 0;
+  for (const Function* function : functions) ops += function->ops.size();
+  heap_.reserve(ops);
+  places_.reserve(ops / 2);
   for (const Function* function : functions) {
     for (const Op* op : function->ops) {
       if (op->kind == Op::Kind::Store && op->in[1]->kind == Op::Kind::Function) methods_.insert(op->name);
+      if (op->kind == Op::Kind::Store && !op->declares) assigned_.insert(op->name);
     }
   }
   queue_.assign(functions.begin(), functions.end());
@@ -127,14 +135,20 @@ const Place* Flow::place_of(const Variable* root, const Place* parent, std::stri
               .first->second;
 }
 
+Atom Flow::held(Atom atom, const Place* place) const {
+  const bool is_string = atom.kind == Is::Text || (atom.kind == Is::Scalar && atom.name.empty());
+  if (has_mutable_text_ && is_string && place) atom.place = place;
+  return placed(atom, place);
+}
+
 Values Flow::read_variable(const Op& op) {
   if (!op.variable) return builtin(op.name);
   const Variable& variable = *op.variable;
   Values values = read(variable.cell);
   if (values.empty() && is_closed()) values = {{Is::Lost}};
-  if (variable.owner == op.function) return values;
+  if (variable.owner == op.function && !op.declares) return values;
   for (Atom& atom : values) {
-    if (!atom.place || !is_visible(*atom.place->root, *variable.owner)) atom = placed(atom, place_of(&variable));
+    if (!atom.place || !is_visible(*atom.place->root, *variable.owner)) atom = held(atom, place_of(&variable));
   }
   return values;
 }
@@ -147,7 +161,8 @@ Values Flow::instances(const Op& op) {
     if (atom.kind == Is::Opaque) atom.kind = Is::Lost;
     if (atom.kind == Is::Builtin) {
       const Builtin* row = table_.exactly(atom.name);
-      atom = {Is::Object, row && row->returns == "Array" ? "Array" : atom.name, &op};
+      if (row && is_among(row->returns, {"Array", "Dict", "Set"})) atom.name = row->returns;
+      atom = {Is::Object, row && row->returns == "list" ? "Array" : atom.name, &op};
       if (op.in[1]) store({atom}, kAny, op.in[1]->cell.values);
     }
     found.push_back(atom);
@@ -173,7 +188,10 @@ Values Flow::evaluate(const Op& op) {
       if (op.variable) write(op.variable->cell, op.in[0]->cell.values);
       return {};
     case Op::Kind::Member: return read_member(op);
-    case Op::Kind::Store: store(op.in[0]->cell.values, name_of(op), op.in[1]->cell.values, op.shadows); return {};
+    case Op::Kind::Store:
+      store(op.in[0]->cell.values, op.called ? kept("@" + std::string(op.name)) : name_of(op), op.in[1]->cell.values,
+            op.shadows);
+      return {};
     case Op::Kind::Either:
       for (const Op* choice : op.in) merge(found, choice->cell.values);
       return found;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <memory_resource>
 #include <set>
 #include <unordered_set>
 
@@ -32,6 +33,8 @@ inline Atom placed(Atom atom, const Place* place) {
   atom.place = place;
   return atom;
 }
+// How a built-in calls its callbacks.
+Origin::Way way_of(const Builtin& row);
 // Whether `function` can name it.
 bool is_visible(const Variable& variable, const Function& function);
 
@@ -43,6 +46,8 @@ class Flow {
   const Table& table() const { return table_; }
   // Allows a fixed number of lookups more. Past them every member is Lost, so tangled code cannot take for ever.
   void refuel() { fuel_ = kFuel; }
+  // Counts the values looked into so far.
+  int64_t work() const { return work_; }
   Invocation invocation(const Op& call);
   // The name that a Member or Store is for.
   std::string_view name_of(const Op& op);
@@ -54,8 +59,9 @@ class Flow {
   Values values_at(const Values& roots, const Place* place, bool called = false);
   // From the terms of the calls that they were returned through to those of the caller.
   Values translate(Values values, const Origin* origin);
-  // What a built-in passes to its callbacks.
   Values elements(const Invocation& invocation);
+  // What a built-in passes to its callbacks at `position`.
+  Values yielded(const Invocation& invocation, Origin::Way way, int position);
   const Place* place_of(const Variable* root, const Place* parent = nullptr, std::string_view name = "");
   // The row for a member of a Builtin, or of an Object of a built-in type.
   const Builtin* row_of(const Atom& base, std::string_view name);
@@ -93,6 +99,8 @@ class Flow {
   void write(Cell& cell, const Values& values);
   Cell& field(const Atom& object, std::string_view name);
 
+  // As `placed`, and with strings too where the language can change them.
+  Atom held(Atom atom, const Place* place) const;
   Values read_variable(const Op& op);
   Values read_member(const Op& op);
   Values instances(const Op& op);
@@ -101,6 +109,9 @@ class Flow {
   Values builtin(std::string_view path);
   Values builtin_member(const Atom& base, std::string_view name, bool called);
   Values own_members(const Atom& object, std::string_view name, bool called, int depth);
+  Values classes_of(const Atom& object, int depth = 0);
+  void note_filling(const Atom& base, std::string_view name, Values values);
+  void fill_arguments(const Origin* origin);
   void note_store(const Atom& base, std::string_view name, const Values& values, bool is_code);
   Cell& stray(Stray how, std::string_view name);
   void describe(const Builtin& row, const Values& targets, const Invocation& invocation);
@@ -108,15 +119,20 @@ class Flow {
   Values call_result(const Op& op);
   Values function_result(const Atom& callee, const Op& call, Origin::Way way);
   Values builtin_result(const Builtin& row, const Atom& callee, const Op& op, const Invocation& invocation);
+  Values copy_result(const Builtin& row, const Op& op, const Invocation& invocation, const Values* produced);
+  Values shared_result(const Values& results, const Values& sources);
   Values promised(const Op& op, const Values& values);
   Values awaited(const Values& values);
   const Origin* followed_by(const Origin* inner, const Origin& last);
 
   const Table& table_;
-  std::unordered_set<std::string_view> methods_;  // the names of those that the program defines
-  std::unordered_map<Key, Cell, KeyHash> heap_;
-  std::unordered_map<Key, Place, KeyHash> places_;
-  std::unordered_set<Origin, KeyHash> origins_;
+  std::unordered_set<std::string_view> methods_;   // the names of those that the program defines
+  std::unordered_set<std::string_view> assigned_;  // the names of the members that it assigns
+  bool has_mutable_text_;
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<Key, Cell, KeyHash> heap_{&memory_};
+  std::pmr::unordered_map<Key, Place, KeyHash> places_{&memory_};
+  std::pmr::unordered_set<Origin, KeyHash> origins_{&memory_};
   std::unordered_map<std::string_view, std::array<Cell, 4>> strays_;
   Definitions definitions_;
   std::set<std::string_view> extended_;  // the built-in types that have subclasses
@@ -126,6 +142,7 @@ class Flow {
   std::vector<const Op*> waiting_;  // for the end
   const Op* reader_ = nullptr;
   uint64_t clock_ = 0;
+  int64_t work_ = 0;
   int fuel_ = kFuel;
   bool closed_ = false;
 };

@@ -23,6 +23,10 @@ bool are_functions(const Values& values) {
 
 }  // namespace
 
+Way way_of(const Builtin& row) {
+  return row.callback == "fold" ? Way::Fold : row.callback == "memo" ? Way::Memo : Way::Callback;
+}
+
 Values Invocation::argument(int position, std::string_view keyword, bool rest) const {
   if (position == Variable::kSelf) return receiver;
   Values found;
@@ -78,6 +82,33 @@ Values Flow::elements(const Invocation& invocation) {
   return member(holders, kEach);
 }
 
+Values Flow::yielded(const Invocation& invocation, Way way, int position) {
+  Values found;
+  if ((way == Way::Fold && position == 0) || (way == Way::Memo && position == 1)) {
+    for (const Values& argument : invocation.arguments) merge(found, argument);
+    // What one step returns, the next is given.
+    for (const Atom& step : way == Way::Fold ? found : Values()) {
+      for (const Atom& atom : step.kind == Is::Function ? read(step.site->target->returns) : Values()) {
+        const Variable* root = atom.place ? atom.place->root : nullptr;
+        if (root && root->owner != step.site->target) include(found, atom);
+        if (root && root->owner == step.site->target && root->position > 0)
+          merge(found, values_at(elements(invocation), atom.place));
+      }
+    }
+    std::erase_if(found, [](const Atom& atom) { return atom.kind == Is::Function; });
+    if (invocation.arguments.size() > 1) return found;
+  }
+  merge(found, elements(invocation));
+  // A block with several parameters takes an array apart.
+  const bool unpacks = std::ranges::any_of(invocation.argument(Variable::kByKeyword, "&"), [](const Atom& block) {
+    return block.kind == Is::Function && block.site->target->parameters.size() > 1;
+  });
+  for (const Atom& element : unpacks&& way == Way::Callback ? found : Values()) {
+    if (element.kind == Is::Object && element.name == "Array" && !element.place) merge(found, lookup(element, kAny));
+  }
+  return found;
+}
+
 const Origin* Flow::followed_by(const Origin* inner, const Origin& last) {
   const Origin& first = inner ? *inner : last;
   const Origin* outer = inner ? followed_by(inner->outer, last) : nullptr;
@@ -91,12 +122,18 @@ Values Flow::translate(Values values, const Origin* origin) {
   ++nesting;
   for (; origin && !values.empty(); origin = origin->outer) {
     Values next;
+    work_ += std::ssize(values);
     for (Atom atom : values) {
       const Variable* root = atom.place ? atom.place->root : nullptr;
       if (root && root->owner == origin->callee && root->is_parameter()) {
+        if (fuel_ == 0) {
+          include(next, {Is::Lost});
+          continue;
+        }
         const Invocation made = invocation(*origin->call);
         const bool is_new = root->position == Variable::kSelf && origin->callee->is_constructor;
-        const Values given = origin->way == Way::Callback ? elements(made) : made.argument(*root);
+        const Values given =
+            origin->way == Way::Direct ? made.argument(*root) : yielded(made, origin->way, root->position);
         if (!is_new) merge(next, values_at(given, atom.place));
         if (!is_new) continue;
       }
@@ -128,7 +165,9 @@ Values Flow::awaited(const Values& values) {
 
 Values Flow::function_result(const Atom& callee, const Op& call, Way way) {
   const Function& function = *callee.site->target;
-  Values found = translate(read(function.returns), followed_by(nullptr, {&function, &call, way}));
+  const Origin* origin = followed_by(nullptr, {&function, &call, way});
+  fill_arguments(origin);
+  Values found = translate(read(function.returns), origin);
   found = translate(std::move(found), callee.origin);
   for (Atom& atom : found) {
     // What a closure gives out of its own state belongs to whoever holds the closure.
@@ -152,7 +191,7 @@ Values Flow::builtin_result(const Builtin& row, const Atom& callee, const Op& op
   for (const Values& argument : invocation.arguments) {
     merge(given, argument);
     for (const Atom& atom : row.callback.empty() ? Values() : argument) {
-      if (atom.kind == Is::Function) merge(produced, function_result(atom, op, Way::Callback));
+      if (atom.kind == Is::Function) merge(produced, function_result(atom, op, way_of(row)));
       if (atom.kind == Is::Builtin) merge(produced, {{Is::Opaque}});
     }
   }
@@ -183,15 +222,45 @@ Values Flow::builtin_result(const Builtin& row, const Atom& callee, const Op& op
     return found;
   }
   if (returns == "produced") return produced.empty() && is_closed() ? Values{{Is::Lost}} : produced;
-  if (!is_among(returns, {"copy", "list", "mapped", "Entries"})) return {made};
+  if (!is_among(returns, {"copy", "list", "mapped", "nested", "Entries"})) return {made};
+  const bool maps = returns == "mapped" && (is_method || invocation.arguments.size() > 1);
+  return copy_result(row, op, invocation, maps ? &produced : nullptr);
+}
+
+Values Flow::copy_result(const Builtin& row, const Op& op, const Invocation& invocation, const Values* produced) {
+  Values contents = produced ? *produced : elements(invocation);
+  if (row.returns == "nested") {
+    const Atom inner{Is::Object, "Array", op.in[0]};
+    for (Values argument : invocation.arguments) {
+      std::erase_if(argument, [](const Atom& atom) { return atom.kind == Is::Function; });
+      merge(contents, member(argument, kEach));
+    }
+    store({inner}, kAny, contents);
+    contents = {inner};
+  }
+  Values sources = invocation.receiver;
+  std::erase_if(sources, [](const Atom& atom) { return atom.kind == Is::Builtin; });
+  if (row.returns != "copy" || sources.empty())
+    sources = {{Is::Object, is_among(row.returns, {"copy", "nested"}) ? "any" : "Array"}};
   Values found;
-  for (const Atom& source : returns == "copy" && is_method ? invocation.receiver : Values{{Is::Object, "Array"}}) {
+  for (const Atom& source : sources) {
     Atom copy{Is::Object, source.kind == Is::Object && source.name != "Entries" ? source.name : "any", &op};
-    if (returns == "Entries") copy.name = "Entries";
+    if (row.returns == "Entries") copy.name = "Entries";
     if (source.kind < Is::Builtin) copy = {source.kind == Is::Nothing ? Is::Nothing : Is::Scalar};
-    store({copy}, kAny,
-          returns == "mapped" && (is_method || invocation.arguments.size() > 1) ? produced : elements(invocation));
+    store({copy}, kAny, contents);
     include(found, copy);
+  }
+  return found;
+}
+
+// Ruby's `to_s` of a string is that string, so a change to the one is a change to the other.
+Values Flow::shared_result(const Values& results, const Values& sources) {
+  Values found = results;
+  for (const Atom& source : sources) {
+    for (const Atom& result : source.place ? results : Values()) {
+      const bool is_alike = source.kind == Is::Opaque || (source.kind == Is::Object) == (result.kind == Is::Object);
+      if (is_alike) include(found, held(result, source.place));
+    }
   }
   return found;
 }
@@ -212,7 +281,8 @@ Values Flow::call_result(const Op& op) {
     } else if (callee.kind == Is::Function) {
       merge(found, function_result(callee, op, Way::Direct));
     } else if (const Builtin* row = callee.kind == Is::Builtin ? table_.find(callee.name) : nullptr) {
-      const Values result = builtin_result(*row, callee, op, made);
+      Values result = builtin_result(*row, callee, op, made);
+      if (row->shares) result = shared_result(result, op.in[1] ? made.receiver : made.argument(0));
       merge(found, row->promise ? promised(op, result) : result);
     } else if (callee.kind == Is::Builtin && op.constructs) {
       merge(found, {{Is::Object, callee.name, &op}});

@@ -9,7 +9,7 @@ namespace {
 
 using Is = Atom::Kind;
 
-constexpr std::string_view kAll = "<all>";
+constexpr std::string_view kAll = "<all>", kFilled = "<filled>";
 constexpr int kMostDelegates = 6;
 constexpr size_t kLongestPath = 100;
 
@@ -66,6 +66,9 @@ Values Flow::builtin_member(const Atom& base, std::string_view name, bool called
   }
   if (name == kConstructor && called) return {{Is::Builtin, base.name}};
   const std::string path = path_of(base, name);
+  // The table calls much a Scalar that is really a list or a match.
+  if (called && base.kind != Is::Object && !table_.exactly(path) && !table_.guess(name).empty())
+    return {{Is::Builtin, table_.guess(name)}};
   const Builtin* row = table_.find(path);
   if (row && (called || row->is_value)) return called ? Values{{Is::Builtin, kept(path)}} : builtin(kept(path));
   if (!called) return base.kind == Is::Object ? Values() : Values{{Is::Scalar}};
@@ -82,6 +85,14 @@ bool Flow::is_overridden(const Atom& object, std::string_view name, int depth) {
     Cell& own = field(subclass, name);
     return (!read(own).empty() && own.shadows) || is_overridden(subclass, name, depth + 1);
   });
+}
+
+Values Flow::classes_of(const Atom& object, int depth) {
+  if (!object.is_own_object() || object.site->kind != Op::Kind::Function || depth > kMostDelegates) return {{Is::Lost}};
+  Values found = {{Is::Function, "", object.site}};
+  if (depth == 0 && !is_parameter(object)) return found;
+  for (const Atom& subclass : Values(read(field(object, kSubclasses)))) merge(found, classes_of(subclass, depth + 1));
+  return found;
 }
 
 Values Flow::own_members(const Atom& object, std::string_view name, bool called, int depth) {
@@ -112,7 +123,11 @@ Values Flow::own_members(const Atom& object, std::string_view name, bool called,
     Atom source = delegate;
     // A base class has no place; what was spread keeps its own.
     if (source.kind == Is::Function) source.place = nullptr;
-    merge(found, depth < kMostDelegates ? lookup(source, name, called, depth + 1) : Values{{Is::Lost}});
+    const Values inherited = depth < kMostDelegates ? lookup(source, name, called, depth + 1) : Values{{Is::Lost}};
+    // A type that the table describes has no other methods, so one of those is missing, and not a rival.
+    const bool lacks_it = source.kind != Is::Function && table_.exactly(source.name) && inherited.size() == 1 &&
+                          inherited[0].kind == Is::Builtin && !table_.find(inherited[0].name);
+    if (!lacks_it || name == kConstructor || !methods_.contains(name)) merge(found, inherited);
   }
   return found;
 }
@@ -121,12 +136,15 @@ Values Flow::lookup(const Atom& base, std::string_view name, bool called, int de
   if (base.kind == Is::Nothing) return {};
   if (fuel_ == 0) return {{Is::Lost}};
   --fuel_;
+  ++work_;
   Values found;
   if (base.is_unknown()) {
     std::string_view guess = called ? table_.guess(name) : "";
     // The program's own method of that name is looked into later; here only its result matters.
     if (!guess.empty() && methods_.contains(name) && table_.exactly(guess)->returns != "Scalar") guess = "";
     found = {guess.empty() ? Atom{base.kind} : Atom{Is::Builtin, guess}};
+  } else if (name == kClass && has_fields(base)) {
+    found = classes_of(base);
   } else if (has_fields(base)) {
     found = translate(own_members(base, name, called, depth), base.origin);
     if (called && depth == 0 && is_parameter(base) && base.name.empty() && is_overridden(base, name))
@@ -136,7 +154,12 @@ Values Flow::lookup(const Atom& base, std::string_view name, bool called, int de
   }
   if (!base.place) return found;
   const Place* place = place_of(base.place->root, base.place, name);
-  for (Atom& atom : found) atom = placed(atom, place);
+  for (Atom& atom : found) atom = held(atom, place);
+  // After `a.x = b`, a write below `a.x` is one to `b`.
+  if (called || !is_parameter(base) || !assigned_.contains(name)) return found;
+  for (const Atom& atom : read(heap_[{base.place, nullptr, name}])) {
+    if (is_parameter(atom) && atom.place->root->owner == base.place->root->owner) include(found, atom);
+  }
   return found;
 }
 
@@ -196,6 +219,30 @@ void Flow::note_store(const Atom& base, std::string_view name, const Values& val
     write(stray(Stray::Alias, name), {{Is::Lost}});
 }
 
+// What a function puts into an argument, each call of it puts into what it passes.
+void Flow::note_filling(const Atom& base, std::string_view name, Values values) {
+  if (!is_parameter(base) || base.place->root->position == Variable::kSelf || is_special(name)) return;
+  std::erase_if(values, [&](const Atom& atom) {
+    return atom.kind < Is::Builtin || (atom.place && atom.place->root == base.place->root);
+  });
+  if (values.empty()) return;
+  write(heap_[{base.place, nullptr, name}], values);
+  write(heap_[{base.place->root->owner, nullptr, kFilled}], {{Is::Opaque, name, nullptr, base.place}});
+}
+
+void Flow::fill_arguments(const Origin* origin) {
+  for (const Atom& filled : Values(read(heap_[{origin->callee, nullptr, kFilled}]))) {
+    if (!filled.place) continue;
+    Values targets = translate({{Is::Opaque, "", nullptr, filled.place}}, origin);
+    // An instance of a class shares its members with all the others, which the store has reached or marked already.
+    std::erase_if(targets, [](const Atom& atom) {
+      return !is_parameter(atom) && (!atom.site || atom.site->kind == Op::Kind::Function);
+    });
+    if (targets.empty()) continue;
+    store(targets, filled.name, translate(read(heap_[{filled.place, nullptr, filled.name}]), origin));
+  }
+}
+
 void Flow::store(const Values& bases, std::string_view name, const Values& values, bool shadows) {
   bool is_code = false;
   for (const Atom& value : values) {
@@ -205,6 +252,7 @@ void Flow::store(const Values& bases, std::string_view name, const Values& value
   }
   for (const Atom& base : bases) {
     if (!shadows) note_store(base, name, values, is_code);
+    note_filling(base, name, values);
     if (name == kSubclasses && !base.name.empty()) {
       const Builtin* row = table_.exactly(base.name);
       extended_.insert(row && row->returns != "instance" && !row->returns.empty() ? row->returns : base.name);

@@ -16,6 +16,7 @@ using Is = Atom::Kind;
 constexpr size_t kMostFacts = 150;
 constexpr int kLongestLineage = 12;
 constexpr int kMostEffort = 1000, kDeepestSite = 4;
+constexpr int64_t kMostWork = 6000;
 
 bool is_plain(std::string_view name) {
   return !name.empty() && name.find_first_of("*<=(") == std::string_view::npos && (name[0] < '0' || name[0] > '9');
@@ -73,7 +74,7 @@ Inference::Inference(Flow& flow, const std::vector<const Function*>& functions, 
 }
 
 bool Inference::is_spent(const Site& site) {
-  const bool spent = site.depth > kDeepestSite || ++effort_ > kMostEffort;
+  const bool spent = site.depth > kDeepestSite || ++effort_ > kMostEffort || is_exhausted();
   if (spent && (effort_ <= kMostEffort + 1 || !state_of(site).has_unknown)) add_unknown(callee_text(*site.op), site);
   return spent;
 }
@@ -92,16 +93,32 @@ void Inference::depend_on(const Function& function, const Site& site, bool indir
 void Inference::visit(const Function& function) {
   states_[function.index].started = true;
   const int effort = effort_;
+  const int64_t work_left = work_limit_ - flow_.work();
   ++nesting_;
   for (const Op* op : function.ops) visit(*op);
   if (function.bound && !function.ops.empty()) declared_effects(function);
   --nesting_;
   effort_ = effort;
+  work_limit_ = flow_.work() + work_left;
 }
 
 void Inference::visit(const Op& op) {
   flow_.refuel();
   effort_ = 0;
+  work_limit_ = flow_.work() + kMostWork - op.work;
+  find_facts(op);
+  op.work = flow_.work() + kMostWork - work_limit_;
+}
+
+// Ruby's `lambda[x]` and `lambda === x`.
+void Inference::run_lambdas(const Values& values, const Op* argument, const Site& site) {
+  for (const Atom& atom : values) {
+    if (atom.kind == Is::Function && !atom.site->target->is_class)
+      invoke({{atom}, {}, {argument ? argument->cell.values : Values{{Is::Lost}}}}, site.deeper());
+  }
+}
+
+void Inference::find_facts(const Op& op) {
   const Site site{&op};
   switch (op.kind) {
     case Op::Kind::Call:
@@ -139,6 +156,7 @@ void Inference::visit_member(const Op& op) {
                : op.indexes     ? hook_for(Use::Listed, "<index>")
                                 : hook_for(Use::Read, name);
   run_hook(hook, bases, {}, site);
+  if (op.indexes) run_lambdas(bases, op.in[1], site);
 }
 
 void Inference::visit_store(const Op& op) {
@@ -153,6 +171,8 @@ void Inference::visit_store(const Op& op) {
     const Builtin* row = flow_.row_of(base, name);
     if (row && !row->write.empty()) {
       apply(row->write, name, {}, site);
+      // A handler, as in `button.onclick = ...`.
+      if (!row->callback.empty()) run_callbacks(*row, {.arguments = {values}}, site);
       continue;
     }
     const auto is_setter = [&](const Hook::Method& method) {
@@ -264,7 +284,9 @@ void Inference::raise(const Values& errors, const Site& site) {
 
 bool Inference::is_caught(const Effect& thrown, const Op& op) {
   for (const Guard* guard = op.guard; guard; guard = guard->outer) {
-    if (guard->catches_all) return true;
+    const Builtin* root = thrown.bases.empty() ? nullptr : flow_.table().exactly(thrown.bases.back());
+    const bool slips = root && !guard->ordinary.empty() && std::ranges::count(thrown.bases, guard->ordinary) == 0;
+    if (guard->catches_all && !slips) return true;
     for (const Op* handled : guard->classes) {
       for (const Atom& type : handled->cell.values) {
         if (!type.is_unknown() && std::ranges::count(thrown.bases, lineage(type)[0]) > 0) return true;

@@ -94,10 +94,14 @@ class Inference {
 
   // Counts one step. Past a fixed number of them, what is left of the operation is unknown.
   bool is_spent(const Site& site);
+  // Whether the operation that is being visited has had its share of work, over all its visits.
+  bool is_exhausted() const { return flow_.work() > work_limit_; }
   void enqueue(const Op* op, bool anew);
   void depend_on(const Function& function, const Site& site, bool indirectly);
   void visit(const Function& function);
   void visit(const Op& op);
+  void find_facts(const Op& op);
+  void run_lambdas(const Values& values, const Op* argument, const Site& site);
   void visit_member(const Op& op);
   void visit_store(const Op& op);
   void declared_effects(const Function& function);
@@ -149,6 +153,7 @@ class Inference {
   uint64_t clock_ = 0, taken_until_ = 0;
   std::array<std::unordered_map<std::string_view, Hook>, 4> hooks_;  // by Use
   std::set<const Function*> iterables_;                              // the methods that return an iterator
+  int64_t work_limit_ = 0;
   int nesting_ = 0;
   int effort_ = 0;  // spent on callbacks and implicit calls, for the operation that is being visited
 };

@@ -44,6 +44,38 @@ Texts fetch_methods(Flow& flow, const Invocation& invocation) {
   return texts;
 }
 
+// What the options among a call's arguments hold under `name`.
+Values option(Flow& flow, const Invocation& invocation, std::string_view name) {
+  Values found;
+  for (const Values& argument : invocation.arguments) {
+    for (const Atom& atom : argument) {
+      if (atom.kind == Is::Object && atom.name.empty()) merge(found, flow.lookup(atom, name));
+    }
+  }
+  std::erase(found, Atom{Is::Nothing});
+  return found;
+}
+
+// Of a call of node:net or node:http, which takes a URL, a port and a host, or options.
+Texts addresses(Flow& flow, const Invocation& invocation) {
+  Values hosts = option(flow, invocation, "hostname"), ports = option(flow, invocation, "port");
+  merge(hosts, option(flow, invocation, "host"));
+  const Values first = invocation.argument(0);
+  const bool has_options = std::ranges::all_of(first, [](const Atom& atom) { return atom.kind == Is::Object; });
+  Texts texts = texts_in(first);
+  if (!has_options && (!hosts.empty() || !ports.empty())) return {std::string(kComputed)};
+  if (!has_options && texts[0].find_first_not_of("0123456789") != std::string::npos) {
+    std::ranges::transform(texts, texts.begin(), host_of);
+    return texts;
+  }
+  const Texts numbers = has_options ? texts_in(ports) : texts;
+  texts = texts_in(has_options ? hosts : invocation.argument(1));
+  for (std::string& text : texts) {
+    if (text != kComputed && numbers.size() == 1 && numbers[0] != kComputed) text += ":" + numbers[0];
+  }
+  return texts;
+}
+
 bool is_local(const Values& handles) {
   return !handles.empty() && std::ranges::all_of(handles, [](const Atom& atom) {
     return atom.kind == Is::Nothing || (atom.kind == Is::Object && !atom.place);
@@ -62,6 +94,8 @@ std::vector<std::string> Inference::scopes(const std::string& effect, const std:
   if (!reference.starts_with('$') || std::isupper(static_cast<unsigned char>(reference[1]))) return {reference};
   if (reference == "$name") return {std::string(name == kAny || name == kEach ? kComputed : name)};
   if (reference == "$method") return fetch_methods(flow_, invocation);
+  if (reference == "$address") return addresses(flow_, invocation);
+  if (effect == "Run" && !option(flow_, invocation, "shell").empty()) return {std::string(kComputed)};
   Values values = referred_to(reference, invocation);
   if (effect == "Run" && values.size() == 1 && values[0].kind == Is::Object) values = flow_.member(values, "0");
   Texts texts = texts_in(values);
@@ -85,7 +119,8 @@ void Inference::apply(const std::vector<Allowance>& effects, std::string_view na
     }
     Texts names = {allowance.name};
     if (allowance.name == "Open" && allowance.scopes.size() == 2) {
-      const Values given = referred_to(allowance.scopes[1][0], invocation);
+      const std::string& mode_at = allowance.scopes[1][0];
+      const Values given = mode_at == "$flag" ? option(flow_, invocation, "flag") : referred_to(mode_at, invocation);
       const Texts modes = given.empty() || given[0].kind == Is::Function ? Texts{"r"} : texts_in(given);
       names.clear();
       for (const std::string& mode : modes) {
@@ -126,7 +161,6 @@ void Inference::run_callbacks(const Builtin& row, const Invocation& invocation, 
     merge(required, invocation.argument(by_index ? row.at[0] - '0' : Variable::kByKeyword, row.at));
   }
   std::erase_if(required, [](const Atom& atom) { return atom.kind == Is::Object; });
-  Values others;
   for (const Values& argument : invocation.arguments) {
     read_whole(argument, site);
     for (const Atom& atom : argument) {
@@ -134,18 +168,18 @@ void Inference::run_callbacks(const Builtin& row, const Invocation& invocation, 
                            (atom.is_unknown() && atom.name == "function") ||
                            (atom.kind == Is::Builtin && flow_.table().find(atom.name));
       // To store or inspect a function is not to call it.
-      merge(is_code && !row.callback.empty() ? required : others, {atom});
+      if (is_code && !row.callback.empty()) include(required, atom);
     }
   }
   if (required.empty()) return;
-  const Values elements = flow_.elements(invocation);
-  Invocation inner{required, {}, {elements, elements, invocation.receiver}};
-  if (row.callback == "fold" && !others.empty()) inner.arguments[0] = others;
+  const Origin::Way way = way_of(row);
+  Invocation inner{
+      required, {}, {flow_.yielded(invocation, way, 0), flow_.yielded(invocation, way, 1), invocation.receiver}};
   if (row.callback == "executor") inner.arguments.assign(2, {{Is::Builtin, "Promise.resolve"}});
   if (row.callback == "later") inner.arguments.assign(3, {{Is::Opaque}});
   if (row.callback == "later" && row.at == "0" && invocation.arguments.size() > 2)
     merge(inner.arguments[0], invocation.arguments[2]);
-  if (!row.release.empty()) inner.arguments = {{{Is::Object, row.returns, site.op}}};
+  if (!row.release.empty() || row.returns == "Socket") inner.arguments = {{{Is::Object, row.returns, site.op}}};
   const bool rejects = row.callback == "promise" || row.callback == "executor";
   invoke(inner, site.deeper(rejects ? Throws::Vanish : row.callback == "later" ? Throws::Escape : Throws::Rise));
 }
@@ -156,11 +190,17 @@ void Inference::invoke_builtin(const Atom& callee, const Invocation& invocation,
   const std::string_view name = callee.name.substr(callee.name.find_last_of(".#") + 1);
   if (callee.name.find('#') != std::string_view::npos && std::ranges::any_of(invocation.receiver, &Atom::is_unknown))
     state_of(site).summary.guesses = true;
+  const bool minds_arguments =
+      row->bare == "true" || (row->bare == "new" && (invocation.constructs || site.op->name == kConstructor));
+  // A spread may be empty.
+  if (minds_arguments && invocation.keywords == std::vector{kAny}) add_unknown(callee_text(*site.op), site);
   const bool is_spared =
-      (row->bare && (site.passed || !invocation.arguments.empty())) ||
+      (minds_arguments && (site.passed || !invocation.arguments.empty())) ||
       (row->shared &&
        is_local(callee.name.find('#') == std::string_view::npos ? invocation.argument(0) : invocation.receiver));
-  if (!is_spared) apply(row->call, name, invocation, site);
+  for (const Allowance& effect : row->call) {
+    if (!is_spared || effect.name == "Mutate") apply({effect}, name, invocation, site);
+  }
   run_builtin_hooks(*row, name, invocation, site);
   run_callbacks(*row, invocation, site);
 }

@@ -149,7 +149,7 @@ void Inference::take_facts(const Function& function, const Atom& callee, const I
   for (size_t i = 0, count = state.summary.facts.size(); i < count; ++i) {
     if (site.depth == 0 && state.summary.facts[i].grown_at <= taken_until_) continue;
     if (site.depth == 0) flow_.refuel();
-    if (site.depth > 0 && state.summary.facts[i].place && is_spent(site)) continue;
+    if (state.summary.facts[i].place && (site.depth > 0 || is_exhausted()) && is_spent(site)) continue;
     Fact fact = state.summary.facts[i];
     fact.callee = &function;
     fact.source = i;

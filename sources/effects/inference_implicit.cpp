@@ -147,7 +147,9 @@ void Inference::run_hook(Hook& hook, const Values& receivers, const std::vector<
     if (receiver.kind < Is::Object || (receiver.kind == Is::Opaque && !receiver.place)) continue;
     if (grows && receiver.kind == Is::Object && is_among(receiver.name, {"Array", "Set", "Dict", "Hash"}))
       mutate({receiver}, "", site);
-    if (hook.methods.empty() && !(grows && receiver.kind == Is::Opaque)) continue;
+    const bool may_grow = grows && receiver.place && (receiver.kind == Is::Opaque || receiver.name == "any");
+    if (hook.methods.empty() && !may_grow) continue;
+    if (is_exhausted()) return leave_open(hook, {Is::Lost}, arguments, site);
     if (receiver.is_unknown() || depth > kDeepestValue || (depth > 0 && ++effort_ > kMostInside) ||
         run_known(hook, receiver, arguments, site)) {
       leave_open(hook, receiver, arguments, site);
@@ -191,6 +193,7 @@ void Inference::visit_implicit(const Op& op) {
     if (!hook.methods.empty()) run_hook(hook, values, std::vector<Values>(2, {{Is::Builtin, "<body>"}}), site);
   }
   if (op.kind != Op::Kind::Implicit) return;
+  if (op.name.starts_with("===")) run_lambdas(values, op.in[1], site);
   const Values* argument = op.in[1] ? &op.in[1]->cell.values : nullptr;
   // `"CI" in process.env` reads it.
   for (const Atom& atom : values) {

@@ -12,12 +12,27 @@ using Is = Atom::Kind;
 // `Symbol.iterator` and its kind are members' names like any other.
 bool is_well_known(Node key) { return key.field("object").text() == "Symbol"; }
 
+// Its digits are kept, as they are part of a scope.
+bool is_port(Node number) {
+  const Node parent = number.parent();
+  if (parent.is("pair")) return parent.field("key").text() == "port";
+  const std::string_view callee = parent.is("arguments") ? parent.parent().field("function").text() : "";
+  return callee.ends_with("connect") || callee.ends_with("createConnection");
+}
+
+// Whether `using` declares it.
+bool is_disposed(Node binding) {
+  return (binding.is("assignment_expression") && binding.has_token("using")) ||
+         (binding.is("variable_declarator") && binding.parent().has_token("using"));
+}
+
 bool is_discarded(Node node) {
   const Node parent = node.parent();
   const bool passes_it = parent.is_any({"parenthesized_expression", "sequence_expression"}) ||
                          is_among(node.role(), {"consequence", "alternative"}) ||
                          (node.role() == "right" && is_among(parent.field("operator").text(), {"&&", "||", "??"}));
-  return parent.is("expression_statement") || (passes_it && is_discarded(parent));
+  // A promise is always true, so a test of one drops it.
+  return parent.is("expression_statement") || node.role() == "condition" || (passes_it && is_discarded(parent));
 }
 
 }  // namespace
@@ -103,6 +118,7 @@ const Op* JavaScriptReader::invocation(Node node) {
   }
   made->constructs = node.is("new_expression");
   made->discarded = !awaits && is_discarded(node);
+  made->managed = is_disposed(node.parent().is("await_expression") ? node.parent().parent() : node.parent());
   return awaits ? emit(Op::Kind::Await, node, "", {made}) : made;
 }
 
@@ -142,11 +158,13 @@ const Op* JavaScriptReader::operation(Node node) {
 
 const Op* JavaScriptReader::value(Node node, const std::string& name) {
   const std::string_view kind = node.kind();
-  if (!node || kind == "null" || kind == "undefined") return constant(node, Is::Nothing);
+  if (!node || (kind == "false" && node.parent().is("pair")) || kind == "null" || kind == "undefined")
+    return constant(node, Is::Nothing);
   if (kind == "identifier" || kind == "this" || kind == "meta_property") return read(node, node.text());
   if (kind == "member_expression" || kind == "subscript_expression") return access(node);
   if (kind == "call_expression" || kind == "new_expression") return invocation(node);
   if (kind == "string" || (kind == "template_string" && text_of(node))) return text(node);
+  if (kind == "number" && is_port(node)) return constant(node, Is::Text, node.text());
   if (kind == "regex") return object(node, "RegExp");
   if (kind == "array") return array(node, list(node));
   if (kind == "object") return record(node, name);
@@ -177,7 +195,8 @@ const Op* JavaScriptReader::value(Node node, const std::string& name) {
       const Op* both = either(node, {given, value(left)});
       given = is_among(sign, {"||=", "&&=", "?\?="}) ? both : (implicit(node, "<text>", both), scalar(node));
     }
-    bind(left, given, Binding::Assigned);
+    if (is_disposed(node)) implicit(node, "Symbol.dispose Symbol.asyncDispose", given);
+    bind(left, given, is_disposed(node) ? Binding::Block : Binding::Assigned);
     return given;
   }
   if (kind == "update_expression" || sign == "delete") {
@@ -210,6 +229,7 @@ void JavaScriptReader::statement(Node node) {
   if (kind == "variable_declarator") {
     const bool declared = node.parent().parent().is("ambient_declaration");
     const Op* given = declared ? type(node.field("type")) : value(node.field("value"), name);
+    if (is_disposed(node)) implicit(node, "Symbol.dispose Symbol.asyncDispose", given);
     bind(node.field("name"), given, node.parent().is("variable_declaration") ? Binding::Hoisted : Binding::Block);
   } else if (is_among(kind, {"function_declaration", "generator_function_declaration", "function_signature"})) {
     if (const Op* made = routine(node, name)) declare(node, node.field("name").text(), made);

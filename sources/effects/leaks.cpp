@@ -37,10 +37,31 @@ bool is_loop(Node node) {
   return node.is_any({"for_statement", "for_in_statement", "while_statement", "for", "while", "until"});
 }
 
+bool is_release(const Atom& callee, const Builtin& row) {
+  return std::ranges::count(row.release, callee.name.substr(callee.name.find_last_of(".#") + 1)) > 0;
+}
+
+// Whether it does more with its arguments than hand them to built-in functions that leave them open.
+bool may_keep(const Function& function, const Builtin& row) {
+  const auto is_given = [](const Op* op) { return op && std::ranges::any_of(op->cell.values, &Atom::place); };
+  const auto is_plain = [&](const Atom& callee) {
+    const bool uses_it = callee.name.find('#') == std::string_view::npos || callee.name.starts_with(row.returns + "#");
+    return callee.kind == Is::Builtin && uses_it && !is_release(callee, row);
+  };
+  return !function.has_body || function.is_class || std::ranges::any_of(function.ops, [&](const Op* op) {
+    if (op->kind == Op::Kind::Call) return !std::ranges::all_of(op->in[0]->cell.values, is_plain);
+    if (op->kind == Op::Kind::Write) return !op->variable || op->variable->owner != &function;
+    return op->kind == Op::Kind::Function || op->kind == Op::Kind::Store ||
+           (op->kind == Op::Kind::Return && is_given(op->in[0]));
+  });
+}
+
 // Follows one resource through the statements of the function that acquired it.
 class Paths {
  public:
-  Paths(const Op& acquired, const Builtin& row, const Summary& summary) : acquired_(acquired), row_(row) {
+  // `opened` is `acquired`, or the call whose result its callee returns.
+  Paths(const Op& acquired, const Op& opened, const Builtin& row, const Summary& summary)
+      : acquired_(acquired), opened_(opened), row_(row) {
     for (const Op* op : acquired.function->ops) {
       if (ends_it(*op)) ends_.push_back(op->node);
       if (op->kind == Op::Kind::Return || (summary.throwing.contains(op) && op != &acquired))
@@ -63,7 +84,8 @@ class Paths {
  private:
   bool holds(const Op* op) const {
     return op && std::ranges::any_of(op->cell.values, [&](const Atom& atom) {
-             return atom.kind == Is::Object && (atom.site == &acquired_ || atom.site == acquired_.in[0]);
+             return atom.kind == Is::Object &&
+                    (atom.site == &acquired_ || atom.site == acquired_.in[0] || atom.site == &opened_);
            });
   }
 
@@ -75,8 +97,8 @@ class Paths {
     if (op.kind != Op::Kind::Call) return false;
     const bool passed = std::any_of(op.in.begin() + 2, op.in.end(), [&](const Op* one) { return holds(one); });
     const auto keeps_it = [&](const Atom& callee) {
-      const std::string_view name = callee.name.substr(callee.name.find_last_of(".#") + 1);
-      if (std::ranges::count(row_.release, name) > 0) return passed || holds(op.in[1]);
+      if (is_release(callee, row_)) return passed || holds(op.in[1]);
+      if (callee.kind == Is::Function) return passed && may_keep(*callee.site->target, row_);
       return passed && (callee.kind != Is::Builtin || callee.name.find('#') != std::string_view::npos || op.managed);
     };
     return std::ranges::any_of(op.in[0]->cell.values, keeps_it);
@@ -126,10 +148,14 @@ class Paths {
     const std::vector<Node> parts = node.children();
     const bool released = std::ranges::any_of(parts, [&](Node one) { return is_final(one) && ends_within(one); });
     const bool before = open;
+    // Then a handler runs only if it was never opened.
+    const std::vector<Node> steps = node.field("body").children();
+    const bool opens_last =
+        !steps.empty() && steps.back().contains(acquired_.node) && steps.back().end() <= acquired_.node.end() + 1;
     bool handled = false;
     for (const Node part : parts) {
       if (part.is_any({"catch_clause", "except_clause", "rescue"})) {
-        handled = walk(part, before || open, safe || released) || handled;
+        handled = walk(part, before || (open && !opens_last), safe || released) || handled;
       } else {
         open = walk(part, open || (is_final(part) && std::exchange(handled, false)), safe || released);
       }
@@ -160,7 +186,7 @@ class Paths {
     return open && !node.is_any({"return_statement", "return", "throw_statement", "raise_statement"});
   }
 
-  const Op& acquired_;
+  const Op &acquired_, &opened_;
   const Builtin& row_;
   std::vector<Node> ends_, exits_;
   std::vector<std::string_view> names_;
@@ -168,6 +194,16 @@ class Paths {
   bool broken_ = false;  // it was open at a `break` or a `continue`
   Node exit_;
 };
+
+// The call whose result the callee of `call` returns at once, or else `call`.
+const Op& opening_of(const Op& call) {
+  const Values& callees = call.in[0]->cell.values;
+  if (callees.size() != 1 || callees[0].kind != Is::Function) return call;
+  for (const Op* op : callees[0].site->target->ops) {
+    if (op->kind == Op::Kind::Return && op->in[0]->kind == Op::Kind::Call && !op->in[0]->managed) return *op->in[0];
+  }
+  return call;
+}
 
 }  // namespace
 
@@ -177,13 +213,19 @@ std::vector<Leak> leaks_in(const Function& function, const Summary& summary, con
     const bool unread = op->kind == Op::Kind::Write && op->variable && !op->variable->is_read;
     const Op* dropped = unread ? op->in[0] : op->discarded ? op : nullptr;
     if (dropped && is_promise(*dropped) && !handles_rejection(*dropped)) leaks.push_back({dropped, true});
-    if (op->discarded && drops_promises(*op)) leaks.push_back({op, true});
+    // To await an array is not to await what it holds.
+    const bool awaits_call = op->kind == Op::Kind::Await && op->in[0]->kind == Op::Kind::Call;
+    const Op* mapping = awaits_call && op->node.parent().is("expression_statement") ? op->in[0]
+                        : op->discarded                                             ? op
+                                                                                    : nullptr;
+    if (mapping && drops_promises(*mapping)) leaks.push_back({mapping, true});
     // What the top level holds lasts as long as the program.
     if (op->kind != Op::Kind::Call || op->managed || !function.outer) continue;
-    for (const Atom& callee : op->in[0]->cell.values) {
+    const Op& opened = opening_of(*op);
+    for (const Atom& callee : opened.in[0]->cell.values) {
       const Builtin* row = callee.kind == Is::Builtin ? table.find(callee.name) : nullptr;
       if (!row || row->release.empty()) continue;
-      if (const std::optional<Leak> leak = Paths(*op, *row, summary).leak()) leaks.push_back(*leak);
+      if (const std::optional<Leak> leak = Paths(*op, opened, *row, summary).leak()) leaks.push_back(*leak);
     }
   }
   return leaks;

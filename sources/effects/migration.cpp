@@ -71,23 +71,38 @@ void add_texts(std::vector<std::string>& texts, const Value& list) {
 }
 
 // Only a variable's name means the same in every language; other scopes are left alone.
-bool had(const Effect& effect, const std::vector<std::string>& before) {
-  return std::ranges::any_of(before, [&](const std::string& text) {
-    return std::ranges::any_of(parse_bound(text), [&](const Allowance& one) {
-      return effect.name == "Env" ? fit(effect, one, {}) != Fit::No : one.name == effect.name;
-    });
-  });
+Fit fit_among(const Effect& effect, const std::vector<std::string>& before) {
+  Fit best = Fit::No;
+  for (const std::string& text : before) {
+    for (const Allowance& one : parse_bound(text)) {
+      if (one.name == effect.name) best = std::max(best, effect.name == "Env" ? fit(effect, one, {}) : Fit::Yes);
+    }
+  }
+  return best;
 }
 
-void add_gains(std::vector<Gain>& gains, Gain gain, const Analysis& analysis,
+// What the legacy's source showed of an operation.
+struct Past {
+  std::vector<std::string> effects, elsewhere, unknown;
+};
+
+std::string doubt_about(const Effect& effect, const Past& past) {
+  if (fit_among(effect, past.effects) == Fit::Unsure) return "whose variables may be more than the legacy's";
+  if (fit_among(effect, past.elsewhere) != Fit::No) return "which the legacy had only in other operations";
+  if (past.unknown.empty()) return "";
+  return "which the legacy had only if it came from " + abridged(joined(past.unknown, ", "), 200);
+}
+
+void add_gains(std::vector<Gain>& gains, const std::string& op, Past past, const Analysis& analysis,
                const std::vector<const Function*>& functions) {
+  if (past.effects.size() > 1) std::erase(past.effects, "none");
   std::set<std::string> seen;
   for (const Function* function : functions) {
     for (const Fact& fact : analysis.of(*function).facts) {
-      gain.effect = fact.effect.text();
-      if (!is_compared(fact) || had(fact.effect, gain.before) || !seen.insert(gain.effect).second) continue;
-      gain.chain = analysis.chain(fact);
-      gains.push_back(gain);
+      if (!is_compared(fact) || fit_among(fact.effect, past.effects) == Fit::Yes ||
+          !seen.insert(fact.effect.text()).second)
+        continue;
+      gains.push_back({op, fact.effect.text(), past.effects, analysis.chain(fact), doubt_about(fact.effect, past)});
     }
   }
 }
@@ -111,22 +126,26 @@ Record legacy_effects(const Head& head, const std::vector<fs::path>& files, cons
 
 std::vector<Gain> gained_effects(const Head& head, const Record& legacy, const std::vector<fs::path>& files,
                                  const fs::path& root, const Renaming& renaming,
-                                 const std::vector<std::string>& externals, std::vector<std::string>& unfound) {
+                                 const std::vector<std::string>& externals, Blind& blind) {
   const Side replacement(head, files, root, externals);
   std::vector<Gain> gains;
   const auto compare = [&](const std::string& op, const std::string& name, const std::string& subject) {
     const auto functions = replacement.functions(name);
-    if (op != kTopLevel && !op.ends_with(".$new") && (functions.empty() || !find(legacy, op))) unfound.push_back(op);
+    if (op != kTopLevel && !op.ends_with(".$new") && (functions.empty() || !find(legacy, op)))
+      blind.operations.push_back(op);
     if (functions.empty() || !find(legacy, op)) return;
     // An effect may move between loading, a constructor and the calls that need it.
     const bool early = op == kTopLevel || op.ends_with(".$new");
-    Gain gain{op};
+    Past past;
     for (const auto& [key, stored] : legacy) {
-      if (!early && key != op && key != kTopLevel && key != subject + ".$new") continue;
-      add_texts(gain.before, stored["effects"]);
-      if (key == op) add_texts(gain.unknown, stored["unknown"]);
+      const bool is_own = key == op || key == kTopLevel || key == subject + ".$new";
+      if (is_own || early) add_texts(is_own ? past.effects : past.elsewhere, stored["effects"]);
+      if (key == op) add_texts(past.unknown, stored["unknown"]);
     }
-    add_gains(gains, gain, *replacement.analysis, functions);
+    add_gains(gains, op, past, *replacement.analysis, functions);
+    std::vector<std::string> calls;
+    add_texts(calls, Value(description(*replacement.analysis, functions))["unknown"]);
+    blind.calls.insert(calls.begin(), calls.end());
   };
   compare(kTopLevel, kTopLevel, "");
   for (const Subject& subject : head.subjects) {
@@ -137,14 +156,16 @@ std::vector<Gain> gained_effects(const Head& head, const Record& legacy, const s
 }
 
 std::vector<Gain> gained_effects(const Analysis& before, const Analysis& after, const std::string& op) {
-  const std::vector<const Function*> functions = before.find(op, 1);
-  if (functions.empty()) return {};
-  const Value stored = description(before, functions);
-  Gain gain{op};
-  add_texts(gain.before, stored["effects"]);
-  add_texts(gain.unknown, stored["unknown"]);
+  const auto functions_of = [&](const Analysis& side) {
+    return op == "$load" ? std::vector{&side.modules().front().functions.front()} : side.find(op, 1);
+  };
+  if (functions_of(before).empty()) return {};
+  const Value stored = description(before, functions_of(before));
+  Past past;
+  add_texts(past.effects, stored["effects"]);
+  add_texts(past.unknown, stored["unknown"]);
   std::vector<Gain> gains;
-  add_gains(gains, gain, after, after.find(op, 1));
+  add_gains(gains, op, past, after, functions_of(after));
   return gains;
 }
 

@@ -15,18 +15,24 @@ struct Gain {
   std::string op, effect;
   std::vector<std::string> before;  // the legacy's effects
   std::vector<Step> chain;
-  std::vector<std::string> unknown;  // the legacy's calls that may have had it too
+  std::string doubt;  // why it may be no gain after all
 };
 
 // The replacement's dotted name for an operation.
 using Renaming = std::function<std::string(const Subject&, const Operation&)>;
 
-// `externals` are the replacement's names for the declared ones. Operations whose source was not found go in `unfound`.
+// What the comparison could not see.
+struct Blind {
+  std::vector<std::string> operations;  // whose source was not found
+  std::set<std::string> calls;          // of the replacement, that are unknown
+};
+
+// `externals` are the replacement's names for the declared ones.
 std::vector<Gain> gained_effects(const Head& head, const Record& legacy, const std::vector<fs::path>& files,
                                  const fs::path& root, const Renaming& renaming,
-                                 const std::vector<std::string>& externals, std::vector<std::string>& unfound);
+                                 const std::vector<std::string>& externals, Blind& blind);
 
-// The same for one function in two versions of a file. `op` is its dotted name.
+// The same for one function in two versions of a file. `op` is its dotted name, or $load for top-level code.
 std::vector<Gain> gained_effects(const Analysis& before, const Analysis& after, const std::string& op);
 
 }  // namespace understudy::effects

@@ -1,5 +1,6 @@
 // The front end for Ruby.
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "sources/effects/builder.hpp"
@@ -9,6 +10,11 @@ namespace understudy::effects {
 namespace {
 
 using Is = Atom::Kind;
+
+bool is_main_guard(Node test) {
+  const auto mentions = [&](std::string_view word) { return test.text().find(word) != std::string_view::npos; };
+  return mentions("__FILE__") && (mentions("$0") || mentions("$PROGRAM_NAME"));
+}
 
 class RubyReader : public Builder {
  public:
@@ -27,21 +33,46 @@ class RubyReader : public Builder {
   }
 
  private:
+  static std::string_view last_name(Node path) { return (path.field("name") ? path.field("name") : path).text(); }
+
+  std::string full_name(Node path) const {
+    const std::string name(path.text());
+    if (name.starts_with("::")) return name.substr(2);
+    const std::string outer = nesting_.empty() ? "" : nesting_.back() + "::";
+    // Within `module A`, `class A::B` is not A::A::B.
+    const size_t cut = name.find("::");
+    const size_t again = cut == std::string::npos ? cut : ("::" + outer).rfind("::" + name.substr(0, cut + 2));
+    return outer.substr(0, again) + name;
+  }
+
+  const Op* read_constant(Node node) {
+    Op* made = read(node, node.text());
+    for (const std::string& outer : nesting_ | std::views::reverse)
+      made->keywords.push_back(kept(outer + "::" + std::string(node.text())));
+    made->keywords.push_back(node.text());
+    if (inherits_ && !table_.exactly(node.text())) made->keywords.push_back(kept("::" + std::string(node.text())));
+    return made;
+  }
+
   void bind(Node target, const Op* given) {
     const std::string_view name = target.text();
-    if (target.is_any({"instance_variable", "class_variable"})) {
+    if (target.is("instance_variable")) {
       store(target, read(target, "self"), name, given)->declares = !function_->outer;
     } else if (target.is("element_reference")) {
       store(target, value(target.field("object")), kAny, given, value(target.child(1)))->indexes = true;
     } else if (target.is("call")) {
-      store(target, value(target.field("receiver")), target.field("method").text(), given);
+      store(target, value(target.field("receiver")), target.field("method").text(), given)->called = true;
+    } else if (target.is_any({"constant", "scope_resolution"})) {
+      declare(target, kept(full_name(target)), given, true);
+      const Op* holder = target.field("scope") ? value(target.field("scope")) : type_;
+      if (holder) define(target, holder, last_name(target), given);
     } else if (target.child(0)) {
       for (const Node part : target.children()) bind(part, member(part, given, kAny));
-    } else if (target.is("global_variable") || (target.is("identifier") && !locals_.insert(name).second)) {
+    } else if (target.is("global_variable") || (target.is("class_variable") && function_->outer) ||
+               (target.is("identifier") && !locals_.insert(name).second)) {
       assign(target, name, given);
     } else {
       declare(target, name, given, true);
-      if (target.is("constant") && type_) define(target, type_, name, given);
     }
   }
 
@@ -54,14 +85,16 @@ class RubyReader : public Builder {
       if (is_method) declare(node, "self", parameter(node, "self", nullptr, Variable::kSelf));
       if (is_method) declare(node, "&", parameter(node, "&", nullptr, Variable::kByKeyword));
       for (const Node one : node.field("parameters").children()) {
-        for (const Node leaf : one.is("destructured_parameter") ? one.children() : std::vector{one}) {
-          const std::string_view word = leaf.field("name") ? leaf.field("name").text() : leaf.text();
-          const int position = leaf.is("keyword_parameter") ? Variable::kByKeyword : next_position();
-          const Op* given = leaf.is("block_parameter")
-                                ? read(leaf, "&")
-                                : parameter(leaf, word, nullptr, position, leaf.is("splat_parameter"));
-          locals_.insert(word);
-          declare(leaf, word, leaf.field("value") ? either(leaf, {given, value(leaf.field("value"))}) : given);
+        const std::string_view word = last_name(one);
+        const int position = one.is("keyword_parameter") ? Variable::kByKeyword : next_position();
+        const Op* given = one.is("block_parameter")
+                              ? read(one, "&")
+                              : parameter(one, word, nullptr, position, one.is("splat_parameter"));
+        if (one.field("value")) given = either(one, {given, value(one.field("value"))});
+        const bool unpacks = one.is("destructured_parameter");
+        for (const Node leaf : unpacks ? one.descendants() : std::vector{one}) {
+          locals_.insert(last_name(leaf));
+          declare(leaf, last_name(leaf), unpacks ? member(leaf, given, kAny) : given);
         }
       }
       emit(Op::Kind::Return, node, "", {value(node.field("body"))});
@@ -77,42 +110,87 @@ class RubyReader : public Builder {
 
   // Whether the class that is being read is one of Ruby's own, opened again.
   bool is_core() const {
-    const std::string& name = type_->target->name;
-    return type_->node.parent() == module_.source.root() &&
-           (table_.exactly(name) ||
-            is_among(name, {"Object", "Kernel", "Numeric", "Symbol", "NilClass", "Range", "Enumerable"}));
+    return table_.exactly(nesting_.back()) ||
+           is_among(nesting_.back(), {"Object", "Kernel", "Numeric", "Symbol", "NilClass", "Range"});
+  }
+
+  // Where a definition at `node` puts a method.
+  const Op* owner_at(Node node) {
+    const Node holder = node.parent().parent();
+    if (node.is("singleton_method")) return value(node.field("object"));
+    return holder.is("singleton_class") ? value(holder.field("value")) : type_ ? instance(node, type_) : nullptr;
   }
 
   const Op* read_method(Node node) {
     const std::string_view name = node.field("name").text();
     const Op* made = routine(node, (type_ ? type_->target->name + "." : "") + std::string(name));
-    if (!type_) return declare(node, name, made, true);
-    const bool on_class = node.is("singleton_method") || node.parent().parent().is("singleton_class");
-    if (!on_class && is_core()) define(node, constant(node, Is::Builtin, "Object#"), name, made, false);
-    return define(node, on_class ? type_ : instance(node, type_), key_of(node), made);
+    const Op* owner = type_ || node.field("object").text() != "self" ? owner_at(node) : nullptr;
+    if (!owner) return declare(node, name, made, true);
+    if (owner->kind == Op::Kind::Instance && is_core())
+      define(node, constant(node, Is::Builtin, "Object#"), name, made, false);
+    return define(node, owner, key_of(node), made);
+  }
+
+  void read_body(Node body, const Op* type, std::string name, const Op* base) {
+    const Op* outer = std::exchange(type_, type);
+    const bool inherited = std::exchange(inherits_, inherits_ || base);
+    nesting_.push_back(std::move(name));
+    block([&] {
+      declare(body, "self", type);
+      if (base) declare(body, "super", base);
+      value(body);
+    });
+    if (is_core()) define(body, type, kDelegate, constant(body, Is::Builtin, kept(nesting_.back())));
+    nesting_.pop_back();
+    inherits_ = inherited;
+    type_ = outer;
   }
 
   const Op* read_class(Node node) {
-    const Node name = node.field("name").field("name") ? node.field("name").field("name") : node.field("name");
-    const Op* made = new_class(node, std::string(name.text()));
-    bind(name, made);
+    Op* made = new_class(node, std::string(last_name(node.field("name"))));
+    made->name = kept(full_name(node.field("name")));
+    bind(node.field("name"), made);
     const Op* base = node.field("superclass") ? value(node.field("superclass").child(0)) : nullptr;
-    const Op* outer = std::exchange(type_, made);
-    block([&] {
-      declare(node, "self", made);
-      if (base) declare(node, "super", base);
-      value(node.field("body"));
-    });
-    if (is_core()) define(node, made, kDelegate, constant(node, Is::Builtin, name.text()));
-    type_ = outer;
+    read_body(node.field("body"), made, std::string(made->name), base);
     if (base) inherit(node, made, base);
     if (node.is("module")) define(node, made, kDelegate, instance(node, made));
     return made;
   }
 
+  void define_reader(Node node, const Op* owner, std::string_view name) {
+    const Op* reader = function(node, "", [&] {
+      function_->is_implied = true;
+      const Op* self = parameter(node, "self", nullptr, Variable::kSelf);
+      emit(Op::Kind::Return, node, "", {member(node, self, kept("@" + std::string(name)))});
+    });
+    define(node, owner, name, reader);
+  }
+
+  // `Struct.new(:x, :y)`.
+  const Op* read_struct(Node node) {
+    const Op* made = new_class(node, "Struct");
+    std::vector<std::string_view> names;
+    for (const Node one : node.field("arguments").children()) {
+      if (one.is("simple_symbol")) define_reader(one, instance(node, made), names.emplace_back(unquoted(one)));
+      value(one);
+    }
+    keep_fields(node, made, names, "@");
+    read_body(node.field("block").field("body"), made, nesting_.empty() ? "<struct>" : nesting_.back(), nullptr);
+    return made;
+  }
+
+  void mix_in(Node node, std::string_view how, const Op* given) {
+    const Op *host = how == "extend" ? type_ : owner_at(node), *mixin = instance(node, given);
+    inherits_ = true;
+    define(node, host, kDelegate, mixin);
+    // The host's methods may replace those that the module's own call, and a prepended module's the host's.
+    if (how == "include") define(node, mixin, kSubclasses, host);
+    if (how == "prepend") define(node, host, kTrap, member(node, mixin, kAny));
+  }
+
   const Op* alias(Node node, std::string_view name, std::string_view old) {
     if (!type_) return declare(node, name, read(node, old), true);
-    const Op* owner = node.parent().parent().is("singleton_class") ? type_ : instance(node, type_);
+    const Op* owner = owner_at(node);
     Op* method = member(node, owner, key_of(old));
     method->called = true;
     methods_.insert(name);
@@ -122,9 +200,9 @@ class RubyReader : public Builder {
   // nullptr unless the call is one that shapes the program.
   const Op* declaration(Node node, std::string_view name, const Arguments& arguments) {
     const Node first = node.field("arguments").child(0);
-    if (name == "require" || name == "require_relative") {
-      const std::string file =
-          text_of(first).value_or("") + (first.text().find(".rb") == std::string::npos ? ".rb" : "");
+    if (is_among(name, {"require", "require_relative", "autoload"})) {
+      std::string file = text_of(name == "autoload" ? node.field("arguments").child(1) : first).value_or("");
+      if (!file.ends_with(".rb")) file += ".rb";
       return import(node, first_file({module_.path.parent_path() / file, fs::current_path() / "lib" / file}), file);
     }
     if (name == "raise" || name == "fail") {
@@ -133,20 +211,21 @@ class RubyReader : public Builder {
     }
     if (type_ && name == "alias_method" && arguments.values.size() == 2)
       return alias(node, arguments.values[0]->name, arguments.values[1]->name);
-    if (!type_ || function_->outer || !(name.starts_with("attr_") || name == "include" || name == "extend"))
-      return nullptr;
-    for (const Op* given : arguments.values) {
-      if (!name.starts_with("attr_")) {
-        define(node, name == "extend" ? type_ : instance(node, type_), kDelegate, instance(node, given));
-        continue;
-      }
-      const Op* reader = function(given->node, "", [&] {
-        const Op* self = parameter(node, "self", nullptr, Variable::kSelf);
-        emit(Op::Kind::Return, node, "", {member(node, self, kept("@" + std::string(given->name)))});
-      });
-      define(node, node.parent().parent().is("singleton_class") ? type_ : instance(node, type_), given->name, reader);
-    }
+    const bool mixes = is_among(name, {"include", "extend", "prepend"});
+    if (!type_ || function_->outer || !(mixes || name.starts_with("attr_"))) return nullptr;
+    for (const Op* given : arguments.values)
+      mixes ? mix_in(node, name, given) : define_reader(given->node, owner_at(node), given->name);
     return scalar(node);
+  }
+
+  // What `&:name` stands for, or with `folds` the symbol in `inject(:name)`.
+  const Op* block_for(Node symbol, bool folds) {
+    return function(symbol, "", [&] {
+      const Op* each = parameter(symbol, "each", nullptr, 0);
+      Arguments rest;
+      if (folds) rest.add(parameter(symbol, "next", nullptr, 1));
+      emit(Op::Kind::Return, symbol, "", {call_method(symbol, each, unquoted(symbol), rest)});
+    });
   }
 
   Arguments list(Node node, int skipped = 0) {
@@ -154,13 +233,7 @@ class RubyReader : public Builder {
     for (const Node item : node.children()) {
       if (skipped-- > 0) continue;
       if (item.is("block_argument") && item.child(0).is("simple_symbol")) {
-        found.add(function(item, "",
-                           [&] {
-                             const Op* each = parameter(item, "each", nullptr, 0);
-                             emit(Op::Kind::Return, item, "",
-                                  {call_method(item, each, item.child(0).text().substr(1), {})});
-                           }),
-                  "&");
+        found.add(block_for(item.child(0), false), "&");
       } else if (item.is("splat_argument")) {
         found.add(member(item, implicit(item, "to_a", value(item.child(0))), kAny), kAny);
       } else {
@@ -172,8 +245,21 @@ class RubyReader : public Builder {
 
   const Op* invocation(Node node) {
     const Node receiver = node.field("receiver");
-    const std::string_view name = node.is("call") ? node.field("method").text() : node.text();
-    Arguments arguments = list(node.field("arguments"));
+    std::string_view name = node.is("call") ? node.field("method").text() : node.text();
+    if (name == "class" && receiver) return member(node, value(receiver), kClass);
+    if ((name == "new" && receiver.text() == "Struct") || (name == "define" && receiver.text() == "Data"))
+      return read_struct(node);
+    const Node first = node.field("arguments").child(0);
+    const bool sends = is_among(name, {"send", "__send__", "public_send"}) && first.is("simple_symbol") &&
+                       !methods_.contains(name) && (methods_.contains(unquoted(first)) || unquoted(first) == "new");
+    if (sends) name = unquoted(first);
+    Arguments arguments = list(node.field("arguments"), sends ? 1 : 0);
+    const Node last = first ? node.field("arguments").children().back() : first;
+    if (is_among(name, {"inject", "reduce"}) && last.is("simple_symbol") && !node.field("block") &&
+        !is_among(unquoted(last), {"+", "-", "*", "/", "&", "|", "^"})) {
+      arguments.values.back() = block_for(last, true);
+      arguments.keywords.back() = "&";
+    }
     if (node.field("block")) arguments.add(routine(node.field("block"), ""), "&");
     if (!receiver && is_among(name, {"lambda", "proc"}) && node.field("block")) return arguments.values.back();
     if (const Op* done = receiver ? nullptr : declaration(node, name, arguments)) return done;
@@ -194,7 +280,7 @@ class RubyReader : public Builder {
   }
 
   const Op* sequence(Node node) {
-    Guard guard;
+    Guard guard{.ordinary = "StandardError"};
     const std::vector<Node> parts = node.children();
     for (const Node clause : parts) {
       if (!clause.is("rescue")) continue;
@@ -244,8 +330,11 @@ class RubyReader : public Builder {
     if (!node || kind == "nil") return constant(node, Is::Nothing);
     if (kind == "call" || kind == "super" || (kind == "identifier" && !locals_.contains(node.text())))
       return invocation(node);
-    if (is_among(kind, {"identifier", "constant", "self", "global_variable"})) return read(node, node.text());
-    if (kind == "instance_variable" || kind == "class_variable") return member(node, read(node, "self"), node.text());
+    if (kind == "constant") return read_constant(node);
+    if (kind == "integer" || kind == "float") return constant(node, Is::Scalar, "number");
+    if (kind == "scope_resolution" && !node.field("scope")) return read(node, last_name(node));
+    if (is_among(kind, {"identifier", "self", "global_variable", "class_variable"})) return read(node, node.text());
+    if (kind == "instance_variable") return member(node, read(node, "self"), node.text());
     if (kind == "scope_resolution") return member(node, value(node.field("scope")), node.field("name").text());
     if (kind == "element_reference") return element(node);
     if (kind == "alias") return alias(node, unquoted(node.field("name")), unquoted(node.field("alias")));
@@ -258,8 +347,7 @@ class RubyReader : public Builder {
     if (kind == "simple_symbol") return constant(node, Is::Text, node.text().substr(1));
     if (is_among(kind, {"body_statement", "begin", "rescue_modifier"})) return sequence(node);
     const Node test = node.is_any({"if", "if_modifier"}) ? node.field("condition") : Node();
-    if (test.field("operator").text() == "==" && test.text().find("__FILE__") != std::string_view::npos)
-      return value(node.field("alternative"));
+    if (test.field("operator").text() == "==" && is_main_guard(test)) return value(node.field("alternative"));
     if (kind == "assignment" || kind == "operator_assignment" || kind == "exception_variable" || kind == "for") {
       const Op* given = right           ? value(right)
                         : kind == "for" ? member(node, value(node.field("value")), kEach)
@@ -285,7 +373,9 @@ class RubyReader : public Builder {
     return chooses ? either(node, parts) : parts.back();
   }
 
-  const Op* type_ = nullptr;  // the class or module that is being read
+  const Op* type_ = nullptr;          // the class or module that is being read
+  std::vector<std::string> nesting_;  // the full names of it and of those around it
+  bool inherits_ = false;             // so a constant may come from elsewhere
   std::string_view method_;
   std::set<std::string_view> locals_, methods_, functions_;
 };

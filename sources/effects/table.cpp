@@ -38,19 +38,21 @@ Table::Table(std::string_view language, const fs::path& extension) {
 }
 
 void Table::add(const YamlNode& row) {
-  row.allow_only({"of", "names", "effect", "read", "write", "value", "bare", "returns", "promise", "stores", "callback",
-                  "at", "alias", "base", "release", "guess", "shared", "implicit", "accessors"});
+  row.allow_only({"of",      "names",   "effect", "read",     "write",    "value",    "bare",
+                  "returns", "promise", "stores", "callback", "at",       "alias",    "base",
+                  "release", "guess",   "shared", "shares",   "implicit", "accessors"});
   Builtin& builtin = rows_.emplace_back(Builtin{
       .call = effects_in(row["effect"]),
       .read = effects_in(row["read"]),
       .write = effects_in(row["write"]),
       .is_value = row.find("value") != nullptr,
-      .bare = row.flag("bare"),
+      .bare = choice_in(row, "bare", {"true", "new"}),
+      .shares = row.flag("shares"),
       .shared = row.flag("shared"),
       .returns = row.text_or("value", row.text_or("returns")),
       .promise = row.flag("promise"),
       .stores = choice_in(row, "stores", {"last", "all", "elements", "members", "produced", "unknown", "traps"}),
-      .callback = choice_in(row, "callback", {"now", "fold", "later", "promise", "executor"}),
+      .callback = choice_in(row, "callback", {"now", "fold", "memo", "later", "promise", "executor"}),
       .at = row.text_or("at"),
       .base = row.text_or("base"),
       .release = words_in(row["release"]),

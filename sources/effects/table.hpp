@@ -18,12 +18,13 @@ namespace understudy::effects {
 struct Builtin {
   std::vector<Allowance> call, read, write;  // a scope may be $0, $1, ..., $this or $name
   bool is_value = false;                     // a property, of the type `returns`
-  bool bare = false;                         // `call` applies only without arguments
-  bool shared = false;                       // `call` applies only to a handle that another function opened
+  std::string bare;     // `call` applies only without arguments: "true", or "new" if a call without `new` always has it
+  bool shares = false;  // the result may be its receiver or first argument itself
+  bool shared = false;  // `call` applies only to a handle that another function opened
   std::string returns;
   bool promise = false;
   std::string stores;    // "", "last", "all", "elements", "members", "produced", "unknown" or "traps"
-  std::string callback;  // "", "now", "fold", "later", "promise" or "executor"
+  std::string callback;  // "", "now", "fold", "memo", "later", "promise" or "executor"
   std::string at;        // the argument that must be a function: an index, "last" or a keyword
   std::optional<std::string> alias;
   std::string base;                    // of an error class

@@ -76,11 +76,13 @@ def test_a_project_and_a_table_of_its_own(project):
     ("/* uneffect:efect none */", 'did you mean "effect"'), ("//@ ensure x", 'did you mean "ensures"'),
     ("/* uneffect:effect Consol */", 'did you mean "Console"'), ("/* uneffect:effect Env<'A' */", "expected `>`"),
     ("/* uneffect:effect FsRead<'$HOME/a'> */", "no anchor $HOME"),
+    ("/** Adds.\n * uneffect:effect none */", "a comment of its own"), ("/* uneffect effect none */ /* uneffect:effect none */",
+     "of its own"),
     ("/* uneffect:effect none */ let a;", "directly before a function")])
 def test_a_malformed_directive_is_an_error(project, comment, cause):
     project.write("a.ts", comment + "\nfunction f() {}\n")
     said = project.run("check", "a.ts", status=2).stderr
-    assert "a.ts:1:1:" in said and cause in said
+    assert "a.ts:1:" in said and cause in said
 
 
 def test_pr_reports_an_effect_that_a_method_gained(project):
@@ -91,11 +93,18 @@ def test_pr_reports_an_effect_that_a_method_gained(project):
     assert gained["replacement"] == {"effects": 'Env<"FEE">'}
 
 
+def test_a_model_starts_after_a_byte_order_mark(project):
+    project.write("a.py", "\ufeff# uneffect:always no: x < 0\n# uneffect:state x: int\n# uneffect:init x = 0\n")
+    project.run("check", "a.py", status=1)
+
+
 def test_verify_reports_an_effect_that_the_legacy_lacked(project):
     project.freeze_python("import os\ndef twice(n):\n    os.getenv('MODE')\n    return n * 2\n", "twice(2)")
     project.run("synthesize", "--source", "legacy.py")
     project.write("new.js", "exports.twice = (n) => { void process.env.MODE; return n * 2; };")
     project.verify("--require", "new.js")
+    project.write("new.js", "const mode = process.env.MODE; exports.twice = (n) => n * 2;")
+    assert "only in other operations" in json.dumps(project.verify("--require", "new.js")["gaps"])
     project.write("new.js", "exports.twice = (n) => process.env.TRIPLE ? n * 3 : n * 2;")
     [gained] = differences(project.verify("--require", "new.js", status=1))
     assert gained["replacement"] == {"effects": 'Env<"TRIPLE">'}

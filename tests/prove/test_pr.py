@@ -158,7 +158,7 @@ VERSIONS = {"v1.ts": FEE, "v2.ts": FEE.replace("1", "2"), "shop/v1.py": PYTHON_F
     ("a.ts", "export const pricing = { fee(x: number) { return x + 1; } };", "1", "2", 3),
     ("a.ts", "const N = 1;\napp.get('/fee', (req, res) => res.send(N));", "1", "2", 3),
     ("a.ts", "export class Cart { fee = (x: number) => x + 1; }", "1", "2", 3),
-    ("a.py", "import os\nN = 1\n", "N = 1", "N = 1\nos.remove('lock')", 3),
+    ("a.py", "import os\nN = 1\n", "N = 1", "N = 1\nos.remove('lock')", 1),
     ("a.py", "import os\nN = 1\n", "import os", "import re\nWORD = re.compile('a')", 0),
     ("index.ts", "export { fee } from './v1';\nexport const N = 1;", "export { fee } from './v1';", "", 1),
     ("shop/__init__.py", "from .v1 import fee\n", "v1", "v2", 1),

@@ -19,7 +19,7 @@
 - {names: Math.random crypto.randomUUID crypto.randomBytes crypto.randomInt, effect: Random, returns: Scalar}
 - {names: crypto.getRandomValues, effect: Random | Mutate<$0>, returns: first}
 - {names: Date.now performance.now process.hrtime process.hrtime.bigint process.uptime, effect: Clock, returns: Scalar}
-- {names: Date, effect: Clock, bare: true, returns: Date}
+- {names: Date, effect: Clock, bare: new, returns: Date}
 - names: setTimeout setInterval setImmediate queueMicrotask process.nextTick timers.*
   effect: Timer
   callback: later
@@ -39,15 +39,18 @@
 - {of: "Headers# URLSearchParams#", names: get getAll has toString, returns: Scalar}
 - {of: "Headers# URLSearchParams#", names: set append delete sort, effect: Mutate<$this>}
 - {names: "URL#searchParams", value: URLSearchParams}
-- {of: net http https http2 tls dgram dns, names: "*", effect: Net<$0>, returns: Socket, callback: later}
-- {of: "Socket#", names: "on once end write close destroy setEncoding", effect: Net, shared: true, returns: receiver, callback: later}
+- {of: net http https http2 tls dgram dns, names: "*", effect: Net<$address>, returns: Socket, callback: later}
+- {of: "Socket#", names: "on once end write close destroy setEncoding setTimeout resume pause", effect: Net, shared: true, returns: receiver, callback: later}
 - {of: dns.promises, names: "*", effect: Net<$0>, promise: true}
 - {of: child_process, names: "*", effect: Run<$0>, returns: unknown, callback: later}
 - {of: child_process, names: execSync execFileSync spawnSync, effect: Run<$0>}
 - {names: os.*, effect: Sys<$name>}
-- {of: fs, names: readFileSync readdirSync statSync lstatSync existsSync accessSync realpathSync readlinkSync, effect: FsRead<$0>}
-- {of: fs, names: readFile readdir stat lstat exists access realpath readlink, effect: FsRead<$0>, callback: later, at: last}
-- {of: fs.promises, names: readFile readdir stat lstat access realpath readlink, effect: FsRead<$0>, promise: true}
+- {of: fs, names: readdirSync statSync lstatSync existsSync accessSync realpathSync readlinkSync, effect: FsRead<$0>}
+- {of: fs, names: readdir stat lstat exists access realpath readlink, effect: FsRead<$0>, callback: later, at: last}
+- {of: fs.promises, names: readdir stat lstat access realpath readlink, effect: FsRead<$0>, promise: true}
+- {names: fs.readFileSync, effect: "Open<$0, $flag>"}
+- {names: fs.readFile, effect: "Open<$0, $flag>", callback: later, at: last}
+- {names: fs.promises.readFile, effect: "Open<$0, $flag>", promise: true}
 - {of: fs, names: writeFileSync appendFileSync mkdirSync mkdtempSync rmSync rmdirSync unlinkSync chmodSync, effect: FsWrite<$0>}
 - {of: fs, names: writeFile appendFile mkdir mkdtemp rm rmdir unlink chmod, effect: FsWrite<$0>, callback: later, at: last}
 - {of: fs.promises, names: writeFile appendFile mkdir mkdtemp rm rmdir unlink chmod, effect: FsWrite<$0>, promise: true}
@@ -61,10 +64,12 @@
 - {names: fs.promises.open, effect: "Open<$0, $1>", returns: FileHandle, release: close, promise: true}
 - {names: fs.closeSync fs.close}
 - {names: "FileHandle#close", promise: true}
-- {names: fs.readSync fs.fstatSync, effect: FsRead, shared: true}
+- {names: fs.fstatSync, effect: FsRead, shared: true}
+- {names: fs.readSync, effect: FsRead | Mutate<$1>, shared: true}
 - {names: fs.writeSync fs.fsyncSync, effect: FsWrite, shared: true}
 - {of: "Stats#", names: isFile isDirectory isSymbolicLink, returns: Scalar, guess: true}
-- {of: "FileHandle#", names: read readFile stat, effect: FsRead, shared: true, promise: true}
+- {names: "FileHandle#read", effect: FsRead | Mutate<$0>, shared: true, promise: true}
+- {of: "FileHandle#", names: readFile stat, effect: FsRead, shared: true, promise: true}
 - {of: "FileHandle#", names: write writeFile appendFile, effect: FsWrite, shared: true, promise: true}
 - {names: document.cookie, read: CookieRead, write: CookieWrite, value: Scalar}
 - {names: localStorage.getItem localStorage.key, effect: LocalStorageRead<$0>, returns: Scalar}
@@ -104,7 +109,7 @@
 - {names: Object.entries, returns: Entries, implicit: $getters}
 - {names: Array.from, returns: mapped, callback: now, at: 1, implicit: <iterate>}
 - {names: Array Array.of, returns: Array, stores: all}
-- {names: Object.groupBy, returns: object, stores: unknown, callback: now, at: 1, implicit: <iterate>}
+- {names: Object.groupBy, returns: nested, callback: now, at: 1, implicit: <iterate>}
 - {names: Map.groupBy, returns: Map, stores: unknown, callback: now, at: 1, implicit: <iterate>}
 - {names: Object.assign, effect: Mutate<$0>, stores: members, returns: first, implicit: $maybe $getters $setters}
 - {names: Object.create, returns: object, stores: members, accessors: get set value}
@@ -120,11 +125,20 @@
 - {names: Set WeakSet, returns: Set, stores: elements, implicit: <iterate>}
 - {names: Map WeakMap, returns: Map, stores: elements, implicit: <iterate>}
 - {names: WeakRef, returns: instance, stores: all}
-- {names: RegExp Intl.* TextEncoder TextDecoder URL URLSearchParams ArrayBuffer DataView, returns: instance}
+- {names: RegExp Intl.* TextEncoder TextDecoder URL URLSearchParams ArrayBuffer, returns: instance}
+- {names: DataView, returns: instance, shares: true}
 - names: >-
     Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array Int16Array Int32Array Float32Array Float64Array
     BigInt64Array BigUint64Array
   returns: Array
+- of: >-
+    Uint8Array Uint8ClampedArray Uint16Array Uint32Array Int8Array Int16Array Int32Array Float32Array Float64Array
+    BigInt64Array BigUint64Array
+  names: from of
+  returns: Array
+  callback: now
+- {names: "ArrayBuffer#slice Atomics.load"}
+- {of: Atomics, names: add sub and or xor store exchange compareExchange, effect: Mutate<$0>, returns: Scalar}
 - of: "DataView#"
   names: getInt8 getInt16 getInt32 getUint8 getUint16 getUint32 getFloat32 getFloat64 getBigInt64 getBigUint64
   returns: Scalar
@@ -149,7 +163,8 @@
 - {names: "Array#set", effect: Mutate<$this>, stores: elements}
 - {of: "Array#", names: reverse copyWithin fill, effect: Mutate<$this>, stores: all, returns: receiver, guess: true}
 - {of: "Array#", names: sort, effect: Mutate<$this>, returns: receiver, callback: now, at: 0, guess: true}
-- {of: "Array#", names: slice subarray toReversed toSpliced, returns: copy, guess: true}
+- {of: "Array#", names: slice toReversed toSpliced, returns: copy, guess: true}
+- {of: "Array#", names: subarray, returns: copy, shares: true, guess: true}
 - {names: "Array#with", returns: copy, stores: elements}
 - {names: "Array#next", returns: object, stores: unknown, effect: Mutate<$this>}
 - {of: "Array#", names: concat, returns: copy, stores: elements, guess: true}

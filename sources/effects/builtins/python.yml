@@ -30,18 +30,26 @@
   implicit: none
 
 - {names: print, effect: Console, implicit: <text>}
-- {names: pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.flush sys.stderr.flush warnings.warn traceback.print_exc calendar.prmonth calendar.prcal logging.* input raw_input Logger#*, effect: Console}
+- {names: pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.flush sys.stderr.flush warnings.warn traceback.print_exc calendar.prmonth calendar.prcal calendar.prweek logging.* input raw_input Logger#*, effect: Console}
 - {names: logging.getLogger, returns: Logger}
 - {names: random.* secrets.* uuid.uuid1 uuid.uuid4 os.urandom, effect: Random}
 - {names: random.shuffle, effect: Random | Mutate<$0>}
 - {of: time, names: time time_ns monotonic perf_counter, effect: Clock, returns: Scalar}
 - {of: time, names: gmtime localtime, effect: Clock, bare: true}
 - {of: datetime.datetime datetime.date, names: now utcnow today, effect: Clock, returns: Scalar}
+- {names: time.strftime, effect: Unknown, returns: Scalar}
+- {names: time.ctime time.asctime, effect: Clock, bare: true, returns: Scalar}
 - {names: time.sleep, effect: Timer}
 - {names: asyncio.sleep, effect: Timer, promise: true}
 - {names: os.getenv os.environ.get os.environ.pop os.environ.setdefault os.putenv, effect: Env<$0>, returns: Scalar}
 - {names: os.environ.*, read: Env<$name>, write: Env<$name>, effect: Env, value: Scalar}
-- {names: os.environ, effect: Unknown}
+- {names: os.path.expanduser, effect: 'Env<"HOME">', returns: Scalar}
+- names: >-
+    os.environ eval exec execfile compile globals locals dir help breakpoint exit quit __import__ memoryview aiter anext
+    calendar.setfirstweekday calendar.different_locale decimal.getcontext decimal.setcontext decimal.localcontext
+    hashlib.file_digest base64.encode base64.decode
+  effect: Unknown
+  returns: unknown
 - {names: sys.argv sys.stdin sys.path sys.modules sys.platform, read: Unknown, effect: Unknown}
 - {of: sys.stdin sys.stdin.buffer, names: read readline readlines, effect: Console, returns: Scalar}
 - {names: sys.exit, effect: Throw<SystemExit>}
@@ -61,20 +69,33 @@
 - {names: os.rename os.replace shutil.move, effect: FsWrite<$0> | FsWrite<$1>}
 - {names: shutil.copy shutil.copyfile, effect: FsRead<$0> | FsWrite<$1>}
 - {names: pathlib.Path, returns: Path}
-- {of: "Path#", names: read_text read_bytes exists is_file is_dir iterdir, effect: FsRead}
-- {of: "Path#", names: write_text write_bytes mkdir unlink touch, effect: FsWrite}
+- {of: "Path#", names: read_text read_bytes is_file is_dir iterdir, effect: FsRead, guess: true}
+- {of: "Path#", names: exists glob rglob stat resolve, effect: FsRead}
+- {of: "Path#", names: write_text write_bytes mkdir unlink touch, effect: FsWrite, guess: true}
+- {of: "Path#", names: rename replace rmdir, effect: FsWrite}
+- {of: "Path#", names: joinpath with_name with_suffix relative_to, returns: Path}
+- {names: threading.Lock threading.RLock, returns: Lock}
+- {of: "Lock#", names: acquire release __enter__ __exit__, effect: Mutate<$this>}
+- {of: hashlib, names: new md5 sha1 sha224 sha256 sha384 sha512 sha3_256 blake2b blake2s, returns: Digest}
+- {names: "Digest#update", effect: Mutate<$this>}
+- {of: "Digest#", names: digest hexdigest, returns: Scalar}
 - {names: subprocess.* os.system os.popen, effect: Run<$0>, returns: unknown}
 - {names: urllib.request.urlopen urllib2.urlopen requests.* http.client.* socket.*, effect: Net<$0>, returns: unknown}
 - {names: platform.* socket.gethostname os.cpu_count os.getpid os.getcwd, effect: Sys<$name>}
 
-- {names: BaseException Exception SystemExit KeyboardInterrupt, returns: instance, implicit: none}
+- {names: BaseException, returns: instance, implicit: none}
+- {names: Exception SystemExit KeyboardInterrupt GeneratorExit, returns: instance, implicit: none, base: BaseException}
+- {names: Warning, returns: instance, implicit: none, base: Exception}
+- {names: DeprecationWarning UserWarning RuntimeWarning FutureWarning, returns: instance, implicit: none, base: Warning}
+- {of: enum, names: Enum IntEnum StrEnum Flag IntFlag auto, returns: instance, implicit: none}
+- {of: collections collections.abc, names: Mapping MutableMapping Sequence MutableSequence MutableSet, returns: instance}
 - {names: KeyError IndexError, returns: instance, base: LookupError}
 - {names: FileNotFoundError FileExistsError PermissionError TimeoutError ConnectionError, returns: instance, base: OSError}
 - {names: UnicodeError json.JSONDecodeError, returns: instance, base: ValueError}
 - {names: ZeroDivisionError OverflowError, returns: instance, base: ArithmeticError}
 - names: >-
     ValueError TypeError LookupError ArithmeticError RuntimeError AssertionError AttributeError NotImplementedError
-    OSError IOError StopIteration EOFError ImportError NameError SyntaxError
+    OSError IOError StopIteration RecursionError MemoryError EOFError ImportError NameError SyntaxError
   returns: instance
   implicit: none
   base: Exception
@@ -84,7 +105,8 @@
     json.dumps base64.* binascii.* struct.pack struct.calcsize hashlib.* unicodedata.* textwrap.* calendar.* decimal.*
     fractions.* statistics.* datetime.* urllib.parse.* html.escape html.unescape shlex.quote int.from_bytes
     bytes.fromhex bytes.maketrans str.* re.* operator.add operator.sub operator.mul operator.lt operator.le operator.gt operator.ge os.fspath operator.eq
-    operator.index operator.itemgetter Scalar#*
+    operator.index operator.itemgetter operator.ne operator.neg operator.truediv operator.floordiv operator.mod slice
+    os.path.split fnmatch.fnmatch fnmatch.fnmatchcase zlib.crc32 cmath.* six.text_type Scalar#*
   returns: Scalar
   callback: now
 - {names: len, returns: Scalar, implicit: __len__}
@@ -93,16 +115,20 @@
 - {names: hasattr, returns: Scalar, implicit: $maybe $getters <read> <missing>}
 - {names: getattr, returns: unknown, implicit: $maybe $getters <read> <missing>}
 - {names: typing.cast typing.TypeVar type vars, returns: unknown, implicit: none}
-- {names: json.loads copy.deepcopy range xrange bisect.bisect_left bisect.bisect_right struct.unpack, callback: now}
+- {names: json.loads copy.deepcopy range xrange six.moves.range bisect.bisect_left bisect.bisect_right struct.unpack, callback: now}
+- {names: Array Dict Set, implicit: <iterate>}  # what a subclass inherits as its constructor
 - {names: bytearray re.findall re.split, returns: Array}
-- {names: enumerate zip itertools.*, returns: Array, stores: unknown, callback: now, implicit: <iterate>}
+- {names: enumerate, returns: Entries, implicit: <iterate>}
+- {names: zip itertools.product itertools.combinations itertools.permutations, returns: nested, implicit: <iterate>}
+- {names: itertools.chain itertools.islice itertools.cycle, returns: list, implicit: <iterate>}
+- {names: itertools.*, returns: Array, stores: unknown, callback: now, implicit: <iterate>}
 - {names: functools.reduce, returns: unknown, callback: now, at: 0}
-- {names: list tuple reversed iter collections.deque, returns: list, implicit: <iterate> __reversed__}
+- {names: list tuple reversed iter collections.deque, returns: list, callback: now, implicit: <iterate> __reversed__}
 - {names: sorted heapq.nsmallest heapq.nlargest, returns: list, callback: now, at: key, implicit: <iterate> $maybe <order>}
 - {names: filter, returns: list, callback: now, at: 0, implicit: <iterate>}
 - {names: map, returns: mapped, callback: now, at: 0, implicit: <iterate>}
 - {names: min max, returns: element, callback: now, at: key, implicit: <iterate> $maybe <order>}
-- {names: next, returns: element, implicit: <step>}
+- {names: next, effect: Mutate<$0>, returns: element, implicit: <step>}
 - {names: set frozenset, returns: Set, stores: elements, implicit: <iterate> <key> $elements}
 - {names: dict dict.fromkeys collections.OrderedDict collections.Counter, returns: Dict, stores: elements, implicit: <iterate>}
 - {names: collections.defaultdict, returns: Dict, callback: now, at: 0, stores: produced}
@@ -129,7 +155,7 @@
     strip lstrip rstrip lower upper title capitalize startswith endswith replace format encode decode zfill ljust rjust
     isdigit isalpha isspace isalnum join isoformat strftime weekday quantize isupper islower isascii isidentifier
     isdecimal isnumeric casefold swapcase center expandtabs translate rfind rindex removeprefix removesuffix bit_length
-    to_bytes as_integer_ratio is_integer total_seconds hexdigest groups groupdict
+    to_bytes as_integer_ratio is_integer total_seconds hexdigest groups groupdict toordinal timetuple isoweekday isocalendar
   returns: Scalar
   guess: true
 - {of: "Scalar#", names: split rsplit splitlines partition rpartition, returns: Array, guess: true}

@@ -1,6 +1,7 @@
 # What Ruby's core and standard library do. docs/effects.md gives the keys.
 
 # What the language calls by itself, and what a built-in may call on its receiver and arguments.
+- {names: <mutable>}  # strings can be changed in place
 - {names: <text>, implicit: to_s $maybe inspect $elements}
 - {names: <key>, implicit: "$maybe hash eql?"}
 - {names: <equal>, implicit: == $maybe <=> $elements}
@@ -22,19 +23,22 @@
 - {names: ENV.*, read: Env<$name>, write: Env<$name>, effect: Env, value: Scalar}
 - {of: File IO Dir, names: "read readlines foreach binread exist? file? directory? size glob entries", effect: FsRead<$0>}
 - {names: File.write File.binwrite IO.write File.delete File.unlink Dir.mkdir FileUtils.*, effect: FsWrite<$0>}
-- {names: File File.open, effect: "Open<$0, $1>", returns: File, release: close}
+- {names: File File.open, effect: "Open<$0, $1:mode>", returns: File, release: close}
 - {of: "File#", names: "read gets readlines each_line eof?", effect: FsRead, shared: true}
 - {of: "File#", names: write puts print << flush, effect: FsWrite, shared: true}
 - {names: "File#close"}
-- {of: "Scalar# Object#", names: send __send__ public_send instance_eval instance_exec method then display, effect: Unknown, returns: unknown}
+- {of: "Scalar# Object#", names: send __send__ public_send instance_eval instance_exec method then yield_self display to_proc, effect: Unknown, returns: unknown}
 - {names: ARGV.* ARGF.* STDIN.* $stdin.*, read: Unknown, effect: Unknown, returns: unknown}
 - {names: system exec spawn IO.popen Open3.*, effect: Run<$0>, returns: unknown}
 - {names: Net.HTTP Net.HTTP.* URI.open TCPSocket TCPSocket.*, effect: Net<$0>, returns: unknown}
 - {names: Socket.gethostname Process.pid Dir.pwd, effect: Sys<$name>}
 
-- {names: Exception StandardError, returns: instance}
-- {names: ArgumentError TypeError RuntimeError RangeError IndexError ZeroDivisionError IOError NameError NotImplementedError FrozenError, returns: instance, base: StandardError}
-- {names: KeyError, returns: instance, base: IndexError}
+- {names: Exception Comparable Enumerable, returns: instance}
+- {names: StandardError ScriptError SystemExit Interrupt, returns: instance, base: Exception}
+- {names: NotImplementedError LoadError, returns: instance, base: ScriptError}
+- {names: NoMethodError, returns: instance, base: NameError}
+- {names: ArgumentError TypeError RuntimeError RangeError IndexError ZeroDivisionError IOError NameError FrozenError, returns: instance, base: StandardError}
+- {names: KeyError StopIteration, returns: instance, base: IndexError}
 - names: >-
     Integer Float String Rational BigDecimal format sprintf loop block_given? private public protected module_function
     private_constant private_class_method deprecate_constant __method__ __FILE__ __LINE__ __dir__ Regexp Regexp.* Range
@@ -42,18 +46,26 @@
     Digest.* Base64.* Scalar#*
   returns: Scalar
 - {names: JSON.parse}
-- {of: "Scalar# Object#", names: class, returns: unknown, implicit: none}
 - {names: $1 $2 $3 $4 $5 $6 $7 $8 $9 $~ $& $` $' RUBY_VERSION, value: Scalar}
 - {names: exit abort, effect: Throw<SystemExit>}
 
-- {names: Array Hash Set, returns: any, stores: all}
+- {names: Hash, returns: any, stores: all}
+- {names: Set, returns: any, stores: elements}
+- {names: Array, returns: any, stores: all, shares: true}
+- {names: Logger, returns: instance}
+- {of: "Logger#", names: debug info warn error fatal, effect: Console | Unknown}
+- {of: Digest.MD5 Digest.SHA1 Digest.SHA256 Digest.SHA512, names: file, effect: FsRead<$0>, returns: Scalar}
+- {of: "Object#", names: to_s to_str, returns: Scalar, shares: true, guess: true}
+- {of: "Object#", names: to_a to_ary to_h to_set, returns: copy, shares: true, implicit: $maybe each method_missing <key>, guess: true}
 - of: "Object#"
   names: >-
-    to_s to_i to_f to_r to_sym to_str inspect size length empty? strip lstrip rstrip chomp chop upcase downcase capitalize
+    to_i to_f to_r to_sym inspect size length empty? strip lstrip rstrip chomp chop upcase downcase capitalize
     swapcase start_with? end_with? sub gsub match match? tr squeeze ljust rjust center delete_prefix delete_suffix ord
-    chr hex oct b bytesize encoding encode force_encoding valid_encoding? ascii_only? casecmp casecmp? succ pred abs round
+    chr hex oct b bytesize encoding encode valid_encoding? ascii_only? casecmp casecmp? succ pred abs round
     floor ceil truncate divmod fdiv pow gcd lcm zero? nonzero? positive? negative? even? odd? nan? finite? integer? times
     upto downto step each_char each_byte each_line strftime iso8601 year mon month day hour sec wday yday utc_offset usec unpack1 pack
+    quo div modulo remainder numerator denominator bit_length infinite? abs2 conj conjugate real? getbyte byteslice
+    unicode_normalize scrub exclude_end? message backtrace
   returns: Scalar
   guess: true
 - of: "Object#"
@@ -70,23 +82,27 @@
 - {of: "Object#", names: each each_with_index each_index each_key each_value each_pair reverse_each freeze tap itself, returns: receiver, guess: true}
 - of: "Object#"
   names: >-
-    dup clone to_a to_h to_set select reject filter grep sort sort_by reverse rotate uniq compact values values_at take drop
-    take_while drop_while merge slice except
+    dup clone select reject filter grep sort sort_by reverse rotate uniq compact values values_at take drop
+    take_while drop_while merge slice except find_all grep_v minmax union intersection difference
   returns: copy
   implicit: $maybe each initialize_copy method_missing <key> <equal>
   guess: true
-- {of: "Object#", names: map collect filter_map transform_values, returns: mapped, guess: true}
-- {of: "Object#", names: flat_map flatten group_by zip partition each_slice each_cons tally invert transform_keys, returns: any, stores: unknown, guess: true}
+- {of: "Object#", names: map collect filter_map transform_values, returns: mapped, callback: now, guess: true}
+- {of: "Object#", names: flat_map flatten each_slice each_cons tally invert transform_keys transpose, returns: any, stores: unknown, guess: true}
+- {of: "Object#", names: group_by zip partition product chunk_while slice_when, returns: nested, guess: true}
+- {of: "Object#", names: each_with_object, returns: first, callback: memo, guess: true}
 - {of: "Object#", names: first last fetch dig detect min max min_by max_by, returns: element, implicit: $maybe each <equal>, guess: true}
 - {of: "Object#", names: reduce inject, returns: folded, callback: fold, implicit: $maybe each + (*), guess: true}
 - of: "Object#"
   names: >-
     << push unshift concat clear sort! sort_by! map! collect! select! filter! reject! delete_if keep_if merge! uniq!
-    compact! flatten! reverse! gsub! sub! tr! strip! chomp! chop! squeeze! upcase! downcase!
+    compact! flatten! reverse! gsub! sub! tr! strip! chomp! chop! squeeze! upcase! downcase! capitalize! delete! lstrip! rstrip!
+    encode! force_encoding setbyte rotate! transform_values! transform_keys!
   effect: Mutate<$this>
   stores: last
   returns: receiver
   guess: true
 - {of: "Object#", names: pop shift delete_at slice!, effect: Mutate<$this>, returns: element, guess: true}
 - {of: "Array# Hash# any#", names: delete insert store append prepend replace update add, effect: Mutate<$this>, stores: last, returns: element}
+- {of: "Scalar#", names: insert prepend replace, effect: Mutate<$this>, returns: receiver}
 - {of: "Array# Hash# any#", names: find, returns: element}

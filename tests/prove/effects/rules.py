@@ -1,5 +1,7 @@
 """Each function's name starts with its verdict."""
 import os
+import sys
+from dataclasses import dataclass
 from time import time as now
 
 
@@ -68,3 +70,38 @@ def violated_leak():
 # uneffect:effect none
 def unproved_client(client):
     return client.get("a")
+
+
+@dataclass
+class Box:
+    items: list
+
+
+class Registry:
+    seen = []
+
+    def __init__(self):
+        self.seen.append(1)
+
+
+# uneffect:effect none
+def violated_field(items):
+    Box(items).items.append(1)
+
+
+# uneffect:effect none
+def violated_class_attribute():
+    Registry()
+
+
+# uneffect:effect none
+def violated_exit():
+    try:
+        sys.exit(1)
+    except Exception:
+        pass
+
+
+# uneffect:effect Console
+def unproved_print_to(stream):
+    print(1, file=stream)

@@ -96,3 +96,27 @@ export async function violatedUrl() { await fetch("https://a.example/x/y"); }
 /* uneffect:effect none */ export function violatedEnvKey() { return "CI" in process.env; }
 namespace Dice { export const roll = () => Math.random(); }
 /* uneffect:effect none */ export function violatedNamespace() { return Dice.roll(); }
+/* uneffect:effect Run<"git"> */ export function unprovedShell() { execSync("git status", { shell: "./any" }); }
+/* uneffect:effect none */ export function violatedDateWithoutNew() { return Date(0); }
+/* uneffect:effect Dom */ export function violatedHandler(b: HTMLElement) { b.onclick = () => console.log(1); }
+/* uneffect:effect none */ export function violatedView(bytes: Uint8Array) { bytes.subarray(1).fill(0); }
+function keep(into: object[], item: object) { into.push(item); }
+/* uneffect:effect none */ export function violatedFilled(item: any) {
+  const all: any[] = [{}];
+  keep(all, item);
+  all.forEach((one) => { one.seen = true; });
+}
+/* uneffect:effect none */ export function holdsGrouped(words: string[]) {
+  return words.reduce((groups: any, word) => { (groups[word[0]] ??= []).push(word); return groups; }, {});
+}
+/* uneffect:effect FsRead */ export function holdsOpenedInTry() {
+  let fd;
+  try { fd = fs.openSync("a", "r"); } catch { return; }
+  fs.closeSync(fd);
+}
+/* uneffect:effect FsRead */ export async function holdsUsing() { await using file = await fs.promises.open("a"); }
+function opened() { return fs.openSync("a", "r"); }
+function sizeOf(fd: number) { return fs.fstatSync(fd).size; }
+/* uneffect:effect FsRead */ export function violatedLeakThroughHelpers() { return sizeOf(opened()); }
+/* uneffect:effect FsRead */ export function holdsClosedAfterHelpers() { const fd = opened(); sizeOf(fd); fs.closeSync(fd); }
+/* uneffect:effect none */ export function violatedFolded(xs: any[]) { xs.reduce((a, x) => { a.n++; return x; }, {}); }
