@@ -7,6 +7,7 @@
 #include "bundles/text.hpp"
 #include "prove/f4/mappings.hpp"
 #include "prove/f4/product.hpp"
+#include "prove/f4/surroundings.hpp"
 #include "prove/f4/types.hpp"
 #include "prove/smt/compute.hpp"
 
@@ -90,6 +91,7 @@ Term equals_values(const Leaves& leaves, smt::Evaluator& evaluate) {
 Product::Product(const Setting& setting, const Pair& pair, const Options& options, bool exact)
     : admitted(smt::truth(true)), obstacle(pair.obstacle), setting_(setting), pair_(pair), options_(options) {
   const auto& [legacy, replacement] = pair.halves;
+  if (obstacle.empty()) obstacle = changed_surroundings(pair, options);
   conventions_ = {exact, legacy.front_end->text.units != replacement.front_end->text.units};
   for (size_t at = 0; at < legacy.types.size(); ++at) {
     const bool is_passed = !pair.mapping.args && at < replacement.types.size();

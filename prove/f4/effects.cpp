@@ -75,8 +75,11 @@ bool repeats_pure_calls(const Observation& legacy, const Observation& replacemen
 }
 
 std::string_view tag_of(std::string_view callee, bool prints) {
-  for (const std::string& word : words_of(callee)) {
-    prints |= is_among(word, {"log", "logger", "logging", "console", "syslog", "winston", "pino"});
+  const std::vector<std::string> words = words_of(callee);
+  for (size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    const bool signs_in = at + 1 < words.size() && is_among(words[at + 1], {"in", "out", "on", "off"});
+    prints |= word == "log" ? !signs_in : is_among(word, {"logger", "logging", "console", "syslog", "winston", "pino"});
     if (is_among(word, {"metric", "metrics", "statsd", "telemetry", "prometheus", "analytics"})) return "metrics";
   }
   return prints ? "logging" : "effects";

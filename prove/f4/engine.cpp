@@ -175,6 +175,10 @@ class Engine {
     return sample && try_out({std::move(*sample)});
   }
 
+  bool try_models(const std::vector<Assignment>& models) {
+    return std::ranges::any_of(models, [&](const Assignment& model) { return try_model(model); });
+  }
+
   const Product& proved_product() const { return exact_ ? *exact_ : product_; }
 
   // Nothing if the formulas fail. Under --money, those of the floats are validated in place of the exact ones.
@@ -197,6 +201,10 @@ class Engine {
       const size_t waived = waived_inputs().size();
       if (try_model(answer.model)) return false;
       if (waived_inputs().size() > waived) continue;
+      // The solver does not know which characters two languages count differently.
+      if (pair_.halves[kLegacy].front_end->text.units != pair_.halves[kReplacement].front_end->text.units &&
+          try_models(with_wide_characters(answer.model)))
+        return false;
       found_.note_unconfirmed(product_, claim, answer, rig_.absence());
       return false;
     }
@@ -237,10 +245,7 @@ class Engine {
     const Induction induction = induct(proved_product(), claim, Sampler(pair_, product_, claim, run_.seed), *probes,
                                        all_of(waived_inputs()), within(0.6));
     last_query_ = induction.query;
-    if (!induction.holds &&
-        std::ranges::any_of(induction.hints, [&](const Assignment& hint) { return try_model(hint); }))
-      return true;
-    if (!induction.holds) return false;
+    if (!induction.holds) return try_models(induction.hints);
     found_.method = "invariants";
     found_.encoding = induction.encoding;
     found_.assumes_termination = true;

@@ -48,6 +48,8 @@ std::string advice(const Setting& setting, const Pair& pair, Options options, co
            (value.real() != std::trunc(value.real()) || value == Value(-0.0) || std::abs(value.real()) >= 0x1p53);
   });
   if (is_off_integers && !std::exchange(options.ints, true) && would_agree(setting, pair, options)) {
+    if (std::ranges::any_of(sample.inputs, [](const auto& entry) { return entry.second == Value(-0.0); }))
+      return "They differ only off the integers, here on negative zero. If the arguments are always whole, give --ints.";
     return "They differ only off the integers. If the arguments are always whole, give --ints.";
   }
   if (options.money || !std::ranges::all_of(difference.changes, is_in_last_bits)) return "";
@@ -92,8 +94,16 @@ void add_assumptions(Check& check, const Pair& pair, const Options& options) {
     all.emplace_back("Numbers are whole cents, and arithmetic is exact (--money); the programs themselves round.");
   if (!options.idle.empty())
     all.push_back("Calls of " + joined(options.idle, ", ") + " have no effect, and are not compared.");
-  if (!options.non_blocking_tags.empty())
-    all.push_back("Calls tagged " + joined(options.non_blocking_tags, ", ") + " are not compared.");
+  std::set<std::string> left_out;
+  for (const Half& half : pair.halves) {
+    for (const auto& [callee, result] : half.callees()) {
+      if (is_left_out(callee.name(), callee.target.empty(), {.non_blocking_tags = options.non_blocking_tags}))
+        left_out.insert(callee.name());
+    }
+  }
+  if (options.non_blocking_tags.empty()) return;
+  all.push_back("Calls tagged " + joined(options.non_blocking_tags, ", ") + " are not compared" +
+                (left_out.empty() ? "" : ": " + joined(std::vector(left_out.begin(), left_out.end()), ", ")) + ".");
 }
 
 void add_exclusions(Check& check, const Product& product, const Claim& claim, const Trials& trials) {
@@ -141,7 +151,8 @@ void Findings::note_stop(const Claim& claim, const std::optional<Assignment>& in
       if (meets_unsupported || stop.kind != Stop::Kind::Unsupported || (inputs && !holds_for_sure(evaluate, stop.when)))
         continue;
       if (!inputs && (!stop.when.is_true() || depth > 0)) continue;
-      doubt = fmt::format("{}: {} is not supported, so it was only sampled", stop.place.text(), stop.text);
+      doubt = fmt::format("{}: {}{} is not supported, so it was only sampled", stop.place.text(), stop.text,
+                          stop.text.find("`, wh") == std::string::npos ? "" : ",");
       meets_unsupported = true;
     }
   }

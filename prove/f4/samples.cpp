@@ -126,6 +126,16 @@ Assignment Sampler::stretched(size_t leaf, int number, int length) {
   return values;
 }
 
+std::vector<Assignment> with_wide_characters(const Assignment& inputs) {
+  std::vector<Assignment> found;
+  for (const auto& [key, value] : inputs) {
+    const std::u32string units = value.is(Kind::String) ? code_points(value.string()) : U"";
+    for (size_t gone = 1; gone <= std::min<size_t>(units.size(), 2); ++gone)
+      found.emplace_back(inputs)[key] = from_code_points(units.substr(0, units.size() - gone) + U'😀');
+  }
+  return found;
+}
+
 std::optional<std::vector<Assignment>> every_input(const Product& product, size_t limit) {
   std::vector<Assignment> all(1);
   for (const Leaf& leaf : product.leaves) {

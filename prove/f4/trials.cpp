@@ -51,6 +51,23 @@ bool foretold(const Prediction& predicted, Observation seen) {
   return (predicted.prints || !printed) && compare(step, seen, {}, identities).matches();
 }
 
+// Gives both sides the clock and the random numbers that the legacy read. True if a time had to be cut to the
+// milliseconds that every language can read.
+bool share_reads(const std::vector<Run>& legacy, bool cuts, std::array<std::vector<Example>, 2>& examples) {
+  bool was_cut = false;
+  for (size_t at = 0; at < legacy.size(); ++at) {
+    const Value* made = legacy[at].extras.empty() ? nullptr : find(legacy[at].extras[0], "reads");
+    if (!made || !made->is(Kind::Record)) continue;
+    Record reads = made->record();
+    if (Value* clock = cuts ? find(reads, "clock") : nullptr) {
+      for (Value& time : clock->list()) time = time.integer() / 1000 * 1000;
+      was_cut = true;
+    }
+    for (std::vector<Example>& own : examples) own[at].steps[0].call.reads = reads;
+  }
+  return was_cut;
+}
+
 bool meets(const Expression& condition, const Call& call) try {
   const Value args = call.args, kwargs = Record();
   return condition.holds({{"args", &args}, {"kwargs", &kwargs}});
@@ -162,6 +179,8 @@ std::vector<const Sample*> Trials::run(std::vector<Sample> samples) {
   }
   std::array<std::vector<Run>, 2> runs;
   runs[kLegacy] = rig_.run(kLegacy, examples[kLegacy]);
+  if (share_reads(runs[kLegacy], !pair_.same_language(), examples))
+    runs[kLegacy] = rig_.run(kLegacy, examples[kLegacy]);
   runs[kReplacement] = rig_.run(kReplacement, examples[kReplacement], is_mapped);
   Ledger ledger(rig_.translator(), waivers_, "proof", "f4");
   std::vector<const Sample*> differing;

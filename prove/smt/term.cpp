@@ -186,6 +186,7 @@ Term same(Term a, Term b) {
   if (a.is(Sort::Bool) && b.is(Op::Constant)) return b.is_true() ? a : !a;
   if (a.is(Sort::Int) && (a->range.high < b->range.low || b->range.high < a->range.low)) return truth(false);
   if (a.is(Sort::String) && sole_unit(a).exists() && sole_unit(b).exists()) return same(sole_unit(a), sole_unit(b));
+  if (a.is(Op::IndexOf) && a[2] == integer(0) && b == integer(0)) return string_operation(Op::StartsWith, {a[0], a[1]});
   if (const Term exact = same_exact(a, b); exact.exists()) return exact;
   if (a.is(Op::If) && is_choice_of_constants(a) &&
       (b.is(Op::Constant) || (b.is(Sort::String) && is_choice_of_constants(b)))) {

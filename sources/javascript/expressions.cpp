@@ -121,7 +121,8 @@ Expr Reader::outer_value(Node node, const Outer& outer) {
     Node declarator = outer.node;
     while (bare(declarator) == outer.node) declarator = declarator.parent();
     const std::string own(declarator.field("name").text());
-    if (own.empty() || (!is_frozen && is_handed_on(b_.sources(), root_of(outer.node), own))) {
+    if (own.empty() || (!is_frozen && is_handed_on(b_.sources(), root_of(outer.node), own)) ||
+        is_changed_elsewhere(b_.sources(), root_of(outer.node), own)) {
       unsupported(node, "`" + std::string(node.text()) + "`, which other code may change");
     }
     b_.assume("Nothing changes what `" + own + "` holds after its file has loaded.");

@@ -281,6 +281,23 @@ bool is_changed(ir::Sources& sources, Node root, std::string_view name) {
   });
 }
 
+bool is_changed_elsewhere(ir::Sources& sources, Node root, std::string_view name) {
+  // A module may be imported for what it does on loading alone.
+  for (const fs::path& file : sources.files()) {
+    for (Node statement : sources.root_of(file).children()) {
+      if (statement.is("import_statement") && !statement.child(1)) module_root(sources, statement.field("source"));
+      if (statement.child(0).field("function").text() == "require")
+        module_root(sources, statement.child(0).field("arguments").child(0));
+    }
+  }
+  return std::ranges::any_of(sources.files(), [&](const fs::path& file) {
+    const Node other = sources.root_of(file);
+    const auto is_imported = [](Node each) { return each.is("import_specifier") || each.parent().is("object_pattern"); };
+    return other != root && std::ranges::any_of(sources.index_of<Index>(other).declarations(name, false), is_imported) &&
+           is_changed(sources, other, name);
+  });
+}
+
 Node patch_of(ir::Sources& sources, Node root, std::string_view name) {
   const bool is_exports = name == "exports" || name == "module";
   for (Node node : sources.index_of<Index>(root).uses(name)) {

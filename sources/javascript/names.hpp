@@ -51,6 +51,8 @@ Node resolve_type(ir::Sources& sources, Node identifier);
 
 // Whether the file assigns to the name or to a member of it, or calls a method that changes an array.
 bool is_changed(ir::Sources& sources, Node root, std::string_view name);
+// The same of another file that imports the name.
+bool is_changed_elsewhere(ir::Sources& sources, Node root, std::string_view name);
 // Where it may replace a member of a built-in, or an export by a computed name; nothing if it does not.
 Node patch_of(ir::Sources& sources, Node root, std::string_view name);
 // Whether it hands the whole object to other code, which might change it.

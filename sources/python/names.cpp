@@ -176,6 +176,24 @@ std::optional<Meaning> in_module(Sources& sources, Node root, std::string_view n
   return found;
 }
 
+// A module may be imported for what it does on loading alone.
+void read_imports_that_name(Sources& sources, std::string_view name) {
+  for (const fs::path& file : sources.files()) {
+    for (const Node statement : sources.root_of(file).children()) {
+      if (!statement.is_any({"import_statement", "import_from_statement"})) continue;
+      const Node from = statement.field("module_name");
+      for (const Node each : fields_of(statement, "name")) {
+        const Node own = each.is("aliased_import") ? each.field("name") : each;
+        const Meaning module = imported(sources, from ? from : own);
+        if (module.is != Is::Module) continue;
+        for (const fs::path& source : {source_of(module.name), source_of(fs::path(module.name) / own.text())}) {
+          if (!source.empty() && read_file(source).find(name) != std::string::npos) sources.root_of(source);
+        }
+      }
+    }
+  }
+}
+
 bool only_reads(Node use) {
   Node node = use.role() == "attribute" ? use.parent() : use;
   const Node whole = node;
@@ -244,6 +262,7 @@ std::vector<std::string> decorators_of(Sources& sources, Node definition) {
 }
 
 void require_unchanged(Sources& sources, const Meaning& constant, bool items_can_change) {
+  read_imports_that_name(sources, constant.name);
   for (const fs::path& file : sources.files()) {
     const Nodes& uses = module_of(sources, sources.root_of(file)).uses;
     const auto found = uses.find(constant.name);

@@ -97,3 +97,27 @@ def test_a_parameter_without_a_type_is_an_error(project):
     project.write("a.py", "def f(n): return n")
     done = project.run("compare", "--old", "a.py", "--new", "a.py", "--fn", "f", status=2)
     assert "a.py:1: the parameter `n` of f has no type" in done.stderr
+
+
+def test_a_remainder_by_any_divisor_is_proved_across_languages(project):
+    old, names = "def f(a: int, b: int): return a % b if b else 0", ("old.py", "new.js")
+    compare(project, old, "exports.f = (a, b) => (b ? ((a % b) + b) % b : 0);", "--ints", status=0, names=names)
+
+
+def test_a_loop_that_never_ends_on_one_input_differs(project):
+    endless = "def f(n: int):\n    while n * 7 == 864192:\n        pass"
+    check = compare(project, "def f(n: int): pass", endless, "--timeout", "0.5", status=1)
+    assert check["differences"][0]["input"] == {"args": [123456]}
+
+
+def test_both_sides_read_the_same_clock(project):
+    source = "import time\ndef f(ttl: int): return time.time() + ttl"
+    assert compare(project, source, source, status=3)["cases"] > 50
+
+
+def test_a_constant_that_an_import_changes_is_not_trusted(project):
+    project.write("rates.py", "RATES = {10: 5}")
+    project.write("offers.py", "from rates import RATES\nRATES[864195] = 9")
+    old = "import offers\nfrom rates import RATES\ndef f(n: int): return RATES.get(n * 7 + 3, 0)"
+    check = compare(project, old, "def f(n: int): return 5 if n == 1 else 0", status=3)
+    assert check["reason"].startswith("offers.py:2: ")

@@ -114,7 +114,16 @@ def test_what_cannot_be_proved_does_not_pass(project):
     reasons = {check["name"]: check["reason"] for check in project.report("pr", status=3)["checks"]}
     assert "record and verify" in reasons["Cart.__len__"]
     assert reasons["cart.untyped"].startswith("base:cart.py:6: the parameter `n`")
+    project.run("pr", "--mode", "bugfix", status=3)
     project.run("pr", "--types", "int", status=1)
+
+
+def test_a_method_is_proved_for_any_object(project):
+    text = "class Cart:\n    def __init__(self, cents: int):\n        self.cents = cents\n\n" \
+           "    def total(self, count: int):\n        return {}\n"
+    commit(project, {"cart.py": text.format("self.cents * count")})
+    commit(project, {"cart.py": text.format("count * self.cents")})
+    assert verdicts(project.report("pr")) == {"Cart.total": "no_difference_found"}
 
 
 def test_each_language_finds_its_dependencies(project):
