@@ -167,8 +167,8 @@ void Findings::note_unconfirmed(const Product& product, const Claim& claim, cons
     shown_input = abridged(to_json(product.call(kLegacy, answer.model).args), 200);
   if (answer.is(smt::Answer::Kind::Doubtful)) {
     doubt =
-        "the solver could not show that the two agree, since it does not know all of the functions and operations that "
-        "they use";
+        "the solver gave no exact answer: they use functions that it does not know, or operations that need a larger "
+        "--budget or a narrower domain";
   } else if (!absence.empty()) {
     doubt = fmt::format("the formulas differ on {}, but the legacy cannot run to confirm it", shown_input);
   } else {

@@ -16,7 +16,7 @@ using symbolic::Leaves;
 
 namespace {
 
-constexpr size_t kMaxConstants = 400;
+constexpr size_t kMaxConstants = 400, kMaxWide = 16;
 constexpr std::array kLengths = {0, 1, 1, 2, 2, 3, 3, 4, 5, 8};
 constexpr std::array kBorderBits = {7, 8, 15, 16, 24, 31, 31, 32, 53, 63, 63, 64};
 constexpr std::array kCharacters = {"a", "b", "A", "Z", "0", "7", " ", "-", "_", ".", ",", "a", "\t", "é", "€", "😀"};
@@ -129,9 +129,12 @@ Assignment Sampler::stretched(size_t leaf, int number, int length) {
 std::vector<Assignment> with_wide_characters(const Assignment& inputs) {
   std::vector<Assignment> found;
   for (const auto& [key, value] : inputs) {
-    const std::u32string units = value.is(Kind::String) ? code_points(value.string()) : U"";
-    for (size_t gone = 1; gone <= std::min<size_t>(units.size(), 2); ++gone)
-      found.emplace_back(inputs)[key] = from_code_points(units.substr(0, units.size() - gone) + U'😀');
+    if (!value.is(Kind::String)) continue;
+    const std::u32string units = code_points(value.string());
+    for (size_t count = 1; count <= kMaxWide; ++count) {
+      for (const std::u32string& start : {units, units.substr(0, units.size() - 1)})
+        found.emplace_back(inputs)[key] = from_code_points(start + std::u32string(count, U'😀'));
+    }
   }
   return found;
 }

@@ -40,7 +40,7 @@ Term lists_within(const Product& product, const Terms& facts, int most);
 double magnitude(const Assignment& inputs);
 // Every input, if there are at most `limit`.
 std::optional<std::vector<Assignment>> every_input(const Product& product, size_t limit);
-// Each with a character of several units in place of the last few of one string.
+// Each with characters of several units after one string, or in place of its last.
 std::vector<Assignment> with_wide_characters(const Assignment& inputs);
 
 }  // namespace understudy::f4

@@ -48,7 +48,7 @@ z3::expr Encoder::divided_by_unknown(Term term) {
   const auto of_both = [&](const char* name) { return z3_.function(name, a.get_sort(), a.get_sort(), a.get_sort()); };
   const z3::expr times = of_both("quotient")(a, size), rest = of_both("remainder")(a, size);
   z3::expr facts = 0 <= rest && rest < size && z3::ite(a < 0, a <= times && times < 0, 0 <= times && times <= a);
-  for (const int count : {-1, 0, 1}) {
+  for (const int count : {-2, -1, 0, 1}) {
     const z3::expr left = a - count * size;
     facts = facts && z3::ite(0 <= left && left < size, times == count && rest == left, times != count);
   }
