@@ -13,10 +13,12 @@ bool is_named_by_a_condition(const Setting& setting, const Pair& pair, size_t ar
   };
   return std::ranges::any_of(setting.head.declared.contracts,
                              [&](const Contract& each) {
-                               return applies_to(each.op, pair.name()) && std::ranges::any_of(each.requirements, names_it);
+                               return applies_to(each.op, pair.name()) &&
+                                      std::ranges::any_of(each.requirements, names_it);
                              }) ||
-         std::ranges::any_of(setting.waivers,
-                             [&](const Waiver& each) { return each.op == pair.name() && each.when && names_it(*each.when); });
+         std::ranges::any_of(setting.waivers, [&](const Waiver& each) {
+           return each.op == pair.name() && each.when && names_it(*each.when);
+         });
 }
 
 }  // namespace
@@ -27,7 +29,8 @@ ShorterCalls::ShorterCalls(const Setting& setting, const Options& options, const
   for (size_t omitted = 1; omitted <= legacy.optional_parameters() && excluded.empty(); ++omitted) {
     const size_t given = legacy.types.size() - omitted;
     // Then the whole call's domain has the missing argument already.
-    if (whole.same_language() && std::ranges::count(shapes_of(legacy.types[given]), ir::Wire::Undefined, &ir::Type::wire))
+    if (whole.same_language() &&
+        std::ranges::count(shapes_of(legacy.types[given]), ir::Wire::Undefined, &ir::Type::wire))
       continue;
     const bool is_shared =
         whole.same_language() || given + replacement.optional_parameters() >= replacement.parameters.size();
@@ -50,7 +53,8 @@ Proof ShorterCalls::extended(Proof whole, const std::function<Proof(const Pair&)
     Proof shorter = decide(pair);
     shorter.check.cases += check.cases;
     std::ranges::move(check.waived, std::back_inserter(shorter.check.waived));
-    if (shorter.check.reason) shorter.check.reason = fmt::format("where `{}` is left out, {}", name, *shorter.check.reason);
+    if (shorter.check.reason)
+      shorter.check.reason = fmt::format("where `{}` is left out, {}", name, *shorter.check.reason);
     if (shorter.check.verdict() != Verdict::NoDifferenceFound) return shorter;
     check.cases = shorter.check.cases;
     check.waived = std::move(shorter.check.waived);

@@ -49,7 +49,8 @@ std::string advice(const Setting& setting, const Pair& pair, Options options, co
   });
   if (is_off_integers && !std::exchange(options.ints, true) && would_agree(setting, pair, options)) {
     if (std::ranges::any_of(sample.inputs, [](const auto& entry) { return entry.second == Value(-0.0); }))
-      return "They differ only off the integers, here on negative zero. If the arguments are always whole, give --ints.";
+      return "They differ only off the integers, here on negative zero. If the arguments are always whole, give "
+             "--ints.";
     return "They differ only off the integers. If the arguments are always whole, give --ints.";
   }
   if (options.money || !std::ranges::all_of(difference.changes, is_in_last_bits)) return "";

@@ -75,8 +75,9 @@ std::string changed_surroundings(const Pair& pair, const Options& options) {
   Guards before = guards_of(legacy, options), after = guards_of(replacement, options);
   if (before.handlers != after.handlers) {
     const auto& [name, place] = *(after.events.empty() ? before : after).events.begin();
-    return fmt::format("{}: the two handle a failure of `{}` with different code, and a proof follows only calls that return",
-                       place.text(), name);
+    return fmt::format(
+        "{}: the two handle a failure of `{}` with different code, and a proof follows only calls that return",
+        place.text(), name);
   }
   for (const auto& [callee, result] : pair.same_language() ? legacy.callees() : decltype(legacy.callees())()) {
     if (callee.target.empty() || is_left_out(callee.name(), false, options)) continue;

@@ -170,7 +170,8 @@ std::vector<Assignment> aimed_at_borders(const Terms& roots, const std::vector<A
       continue;
     slow.insert(term->id);
     const bool compares = term->op >= Op::Same && term->op <= Op::Equal;
-    if (term.is(Op::Wrap) || rounds(term) || (compares && (term[0].is(Sort::Int) || is_float(term[0]->sort)))) targets.push_back(term);
+    if (term.is(Op::Wrap) || rounds(term) || (compares && (term[0].is(Sort::Int) || is_float(term[0]->sort))))
+      targets.push_back(term);
   }
   std::vector<Assignment> found;
   for (const Assignment& start : starts) {

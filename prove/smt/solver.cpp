@@ -111,7 +111,8 @@ std::vector<Encoding> encodings_for(const Terms& facts) {
     rounds |= term->op >= Op::Floor && term->op <= Op::RoundAway;
     is_bounded &= !term.is(Sort::Int) || term->range.is_bounded();
   }
-  std::vector<Encoding> encodings = {rounds || has_strings || divides ? Encoding::Integers : Encoding::Ordinals, Encoding::Bits};
+  std::vector<Encoding> encodings = {rounds || has_strings || divides ? Encoding::Integers : Encoding::Ordinals,
+                                     Encoding::Bits};
   if (has_bits && is_bounded && !has_strings && !has_floats) std::swap(encodings[0], encodings[1]);
   // Z3's general solver has a way with remainders and products that its core lacks.
   const bool suits_bits = !has_strings && (has_floats || has_bits || is_bounded);

@@ -1,6 +1,6 @@
 // Lowering strings and lists.
-#include "prove/symbolic/counterpart.hpp"
 #include <algorithm>
+#include "prove/symbolic/counterpart.hpp"
 
 #include "prove/symbolic/executor.hpp"
 

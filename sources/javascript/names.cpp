@@ -292,8 +292,11 @@ bool is_changed_elsewhere(ir::Sources& sources, Node root, std::string_view name
   }
   return std::ranges::any_of(sources.files(), [&](const fs::path& file) {
     const Node other = sources.root_of(file);
-    const auto is_imported = [](Node each) { return each.is("import_specifier") || each.parent().is("object_pattern"); };
-    return other != root && std::ranges::any_of(sources.index_of<Index>(other).declarations(name, false), is_imported) &&
+    const auto is_imported = [](Node each) {
+      return each.is("import_specifier") || each.parent().is("object_pattern");
+    };
+    return other != root &&
+           std::ranges::any_of(sources.index_of<Index>(other).declarations(name, false), is_imported) &&
            is_changed(sources, other, name);
   });
 }
@@ -303,7 +306,8 @@ Node patch_of(ir::Sources& sources, Node root, std::string_view name) {
   for (Node node : sources.index_of<Index>(root).uses(name)) {
     while (node.role() == "object" || bare(node.parent()) == bare(node)) node = node.parent();
     const Node called = node.parent().child(0) == node ? node.parent().parent().field("function") : Node();
-    const bool is_reflected = is_among(called.field("property").text(), {"assign", "defineProperty", "defineProperties", "set"});
+    const bool is_reflected =
+        is_among(called.field("property").text(), {"assign", "defineProperty", "defineProperties", "set"});
     if (is_exports ? is_target(node) && node.is("subscript_expression")
                    : is_target(node) || is_reflected || bare(node).field("property").text() == "prototype")
       return node;

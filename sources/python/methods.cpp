@@ -69,7 +69,8 @@ Expr Reader::string_method(const Expr& text, std::string_view name, const Argume
     if (name == "index") b_.raise_if(at < integer(0), "ValueError", "substring not found");
     return at;
   }
-  if (name == "rfind") return apply(is_python2(call) ? "python2.last_index" : "python.last_index", int_type(), {text, part});
+  if (name == "rfind")
+    return apply(is_python2(call) ? "python2.last_index" : "python.last_index", int_type(), {text, part});
   if (name == "removeprefix")
     return pick(make(Op::StartsWith, {text, part}), clamped_slice(text, length(part), {}), text);
   if (name == "removesuffix") {
