@@ -1,8 +1,8 @@
-"""Times effect inference against `tsc --noEmit`, on generated TypeScript of 25,000 and 100,000 lines."""
+"""The CPU time of effect inference and of `tsc --noEmit`, on generated TypeScript of 25,000 and 100,000 lines."""
 
+import resource
 import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
@@ -29,19 +29,21 @@ def write_project(folder: Path, files: int) -> None:
 
 
 def seconds(folder: Path, *command: str) -> float:
-    start = time.perf_counter()
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main() -> None:
+    print("| Lines | `check` | `tsc` | Ratio |\n|---|---|---|---|")
     for files in (50, 200):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             write_project(folder, files)
             ours = seconds(folder, str(CHECKOUT / "build/bin/understudy"), "check", "--project", ".", "--infer")
             theirs = seconds(folder, str(CHECKOUT / "node_modules/.bin/tsc"), "--noEmit")
-            print(f"{files * 500:,} lines: check {ours:.2f} s, tsc {theirs:.2f} s, ratio {ours / theirs:.2f}")
+            print(f"| {files * 500:,} | {ours:.2f} s | {theirs:.2f} s | {ours / theirs:.2f} |")
 
 
 if __name__ == "__main__":
