@@ -76,8 +76,8 @@ def test_a_project_and_a_table_of_its_own(project):
     ("/* uneffect:efect none */", 'did you mean "effect"'), ("//@ ensure x", 'did you mean "ensures"'),
     ("/* uneffect:effect Consol */", 'did you mean "Console"'), ("/* uneffect:effect Env<'A' */", "expected `>`"),
     ("/* uneffect:effect FsRead<'$HOME/a'> */", "no anchor $HOME"),
-    ("/** Adds.\n * uneffect:effect none */", "a comment of its own"), ("/* uneffect effect none */ /* uneffect:effect none */",
-     "of its own"),
+    ("/** Adds.\n * uneffect:effect none */", "a comment of its own"),
+    ("/* uneffect effect none */ /* uneffect:effect none */", "of its own"),
     ("/* uneffect:effect none */ let a;", "directly before a function")])
 def test_a_malformed_directive_is_an_error(project, comment, cause):
     project.write("a.ts", comment + "\nfunction f() {}\n")

@@ -160,7 +160,8 @@ def test_bad_references_are_named(project):
 
 FEE = "export function fee(x: number) { return x + 1; }\n"
 PYTHON_FEE = "def fee(x: int) -> int:\n    return x + 1\n"
-VERSIONS = {"v1.ts": FEE, "v2.ts": FEE.replace("1", "2"), "shop/v1.py": PYTHON_FEE, "shop/v2.py": PYTHON_FEE.replace("1", "2")}
+VERSIONS = {"v1.ts": FEE, "v2.ts": FEE.replace("1", "2"), "shop/v1.py": PYTHON_FEE,
+            "shop/v2.py": PYTHON_FEE.replace("1", "2")}
 
 
 @pytest.mark.parametrize("name, text, old, new, status", [
