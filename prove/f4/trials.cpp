@@ -110,6 +110,16 @@ bool Trials::is_in_domain(const Sample& sample) {
   return evaluate.holds(product_.admitted);
 }
 
+// A proof assumes that both functions end, so it may not stand where only the replacement is known to.
+void Trials::note_endless(const Sample& sample, size_t fuel) {
+  if (!fault_.empty() || !smt::Evaluator(sample.inputs).holds(product_.admitted)) return;
+  if (simulate(predictor_.sides[kReplacement], product_.arguments[kReplacement], sample.inputs, fuel).fate !=
+      Fate::Ends)
+    return;
+  fault_ = fmt::format("the legacy never ends on {}, but the replacement does; narrow the domain with --min and --max",
+                       abridged(to_json(sample.calls[kLegacy].args), 200));
+}
+
 std::optional<Sample> Trials::admit(const Assignment& inputs, size_t fuel) try {
   Sample sample{inputs};
   const std::string key = key_of(inputs);
@@ -128,6 +138,7 @@ std::optional<Sample> Trials::admit(const Assignment& inputs, size_t fuel) try {
       settled_.insert(key);
       return std::nullopt;
     }
+    if (role == kLegacy && predicted.fate == Fate::Endless) note_endless(sample, fuel);
     const bool is_doomed = predicted.fate == Fate::Endless || predicted.fate == Fate::Deep;
     const bool is_unfinished = is_doomed || predicted.fate == Fate::Long;
     const bool is_worth_it = role == kReplacement && (is_doomed || magnitude(inputs) <= kSmall);

@@ -49,6 +49,7 @@ class Trials {
  private:
   std::string key_of(const Assignment& inputs) const;
   bool is_in_domain(const Sample& sample);
+  void note_endless(const Sample& sample, size_t fuel);
   void judge(Sample& sample, Run legacy, Run replacement, Ledger& ledger);
   Call legacy_call(const Sample& sample) const;
 
