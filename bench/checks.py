@@ -1,10 +1,13 @@
 """Scores `check` on annotated files with known verdicts, and times it.
 
     bench/checks.py CASES.jsonl [KIND...]     each line has name, kind, file, source, flags and expect
+    bench/checks.py --examples FOLDER         each file as it is, and then with its last `ensures` negated
     bench/checks.py --speed
 """
 
 import json
+import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -54,6 +57,30 @@ def score(path: str, kinds: list[str]) -> int:
     return 0 if not scores["wrong"] and scores["right"] >= max(1, 0.9 * scores.total()) else 1
 
 
+def examples(source: str) -> int:
+    def verdict(file: Path) -> str:
+        done = subprocess.run([UNDERSTUDY, "check", file.name, "--budget", "4"], cwd=file.parent, env=ENVIRONMENT,
+                              capture_output=True)
+        return VERDICTS.get(done.returncode, "malformed")
+
+    plain: Counter[str] = Counter()
+    negated: Counter[str] = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        for file in sorted(Path(shutil.copytree(source, Path(folder, "examples"))).glob("*.ts")):
+            text, found = file.read_text(), verdict(file)
+            plain[found] += 1
+            clauses = list(re.finditer(r"^\s*//@ ensures (.*)", text, re.MULTILINE))
+            if found == "holds" and clauses:
+                start, end = clauses[-1].span(1)
+                file.write_text(f"{text[:start]}!({text[start:end]}){text[end:]}")
+                negated[verdict(file)] += 1
+                file.write_text(text)
+    heading("Examples", "Hold", "Violated", "Unproved")
+    for name, counts in (("as they are", plain), ("that hold, with an `ensures` negated", negated)):
+        row(name, *(counts[each] for each in VERDICTS.values()))
+    return 1 if negated["holds"] or plain["malformed"] else 0
+
+
 def speed() -> int:
     heading("Functions of ten lines", "Seconds", "CPU seconds")
     for count in (1, 25, 50, 100):
@@ -67,4 +94,6 @@ def speed() -> int:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         raise SystemExit(__doc__)
+    if sys.argv[1] == "--examples":
+        sys.exit(examples(sys.argv[2]))
     sys.exit(speed() if sys.argv[1] == "--speed" else score(sys.argv[1], sys.argv[2:]))

@@ -101,10 +101,13 @@ Term compared_sum(Theory& theory, const std::string& name, Term end) {
   const Term sum = named_sum(theory, name, end), compared = input(name + ", compared", Sort::Int, sum->range, {end});
   theory.define(compared, [=, &theory] {
     Term facts = same(compared, sum);
+    const auto& [addend, range] = theory.sums.at(name);
+    for (int64_t each = 0; each < 2 && range.within({0, 1}); ++each) {
+      const Predicate is_that = [own = addend, each](Term at) { return same(own(at), integer(each)); };
+      facts = facts && implies(integer(0) <= end && theory.each_position(end, is_that), same(sum, end * integer(each)));
+    }
     for (const auto& [other, how] : theory.sums.size() > kMostSums ? decltype(theory.sums)() : theory.sums) {
-      const Predicate agree = [own = theory.sums.at(name).first, theirs = how.first](Term at) {
-        return same(own(at), theirs(at));
-      };
+      const Predicate agree = [own = addend, theirs = how.first](Term at) { return same(own(at), theirs(at)); };
       if (other != name)
         facts = facts && implies(theory.each_position(end, agree), same(sum, named_sum(theory, other, end)));
     }

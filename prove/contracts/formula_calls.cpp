@@ -1,6 +1,7 @@
 // Lowering quantifiers and functions.
 #include <algorithm>
 
+#include "bundles/number.hpp"
 #include "prove/contracts/collections.hpp"
 #include "prove/contracts/lowering.hpp"
 #include "prove/smt/floats.hpp"
@@ -161,6 +162,8 @@ Symbolic Lowering::math(const Syntax& syntax) const {
     if (!x.shape.is_number()) return invalid();
     if (roundings.contains(name)) return rounded(roundings.at(name).first, x);
     if (name == "Math.round") return x.is(ir::Sort::Int) ? alone(x) : of_float(x.shape, round_half_up(x.scalar));
+    if (name == "Math.sign" && x.is(ir::Sort::Int))
+      return integer_value(one_if(integer(0) < x.scalar) - one_if(x.scalar < integer(0)));
     if (!name.ends_with("abs")) give_up(syntax);
     return x.is(ir::Sort::Int) ? integer_value(greatest(x.scalar, -x.scalar))
                                : scalar(x.shape, real_operation(Op::Abs, x.scalar));
@@ -208,11 +211,15 @@ Symbolic Lowering::call(const Syntax& syntax) const {
     if (name == "Array.isArray") return boolean(truth(items_of(x) != nullptr));
     if (name == "Boolean") return boolean(is_truthy(alone(x)));
     if (name == "String") return as_text(x);
-    if (name == "Object.keys" && entries_of(x)) {
+    if (is_among(name, {"Object.keys", "Object.values"}) && x.shape.name == "Record") {
       const SequencePtr entries = entries_of(x);
-      return of_list(sequence(entries->length, [=](Term at) { return key_of(x.shape, entries->at(at)); }));
+      return of_list(sequence(entries->length, [entries, part = name == "Object.values"](Term at) {
+        return by_case(entries->at(at), [&](const Case& pair) { return pair.fields[part]; });
+      }));
     }
     if (name == "sum" && x.list) return total(syntax, x.list, integer_value(integer(0)));
+    if (name == "Number.isSafeInteger" && x.is(ir::Sort::Int))
+      return boolean(lies_in(x.scalar, {-kMaxSafeInteger, kMaxSafeInteger}));
     if (name == "Number.isNaN") return boolean(x.is(ir::Sort::Float) ? !is_equal(x, x) : truth(false));
     if (name == "len" && x.is(ir::Sort::Record) && !items_of(x) && !entries_of(x)) return anything();
     if (name == "len" || name == "strlen") return member(syntax, x, entries_of(x) ? "size" : "length");

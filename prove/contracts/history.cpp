@@ -155,6 +155,11 @@ Term Induction::earlier_passes(const Quantity& counter, const History& pass_at) 
   })};
   for (const ir::Var variable : written_)
     all.push_back(collected(variable, counter, pass_at) && overwritten(variable, counter, pass_at));
+  const Term has_not_begun = same(counter.at[kBefore], counter.at[kEntry]);
+  for (const Quantity& each : quantities_) {
+    const Symbolic &first = *entry_.state_.slots[each.variable].value, &now = *before_.slots[each.variable].value;
+    if (now.cases[0].scalar.exists()) all.push_back(implies(has_not_begun, identical(entry_.theory(), now, first)));
+  }
   for (const Quantity& each : quantities_)
     all.push_back(running_value(each, counter, pass_at) && summed(each, counter, pass_at));
   return all_of(all);

@@ -1,5 +1,7 @@
 #include "prove/contracts/numbers.hpp"
 
+#include <algorithm>
+
 #include "bundles/number.hpp"
 #include "prove/smt/float_forms.hpp"
 
@@ -17,6 +19,16 @@ Symbolic of_double(Term real, int depth) {
 
 Term computed(Term call) try { return constant(call->sort, Evaluator()(call)); } catch (const TooLarge&) {
   return call;
+}
+
+// That `found` is the last position of `part` in `text`, or -1.
+Term is_last(Term text, Term part, Term found) {
+  const Term length = string_operation(Op::Length, {text}), end = found + string_operation(Op::Length, {part});
+  const Term rest = string_operation(Op::Slice, {text, found + integer(1), length});
+  return pick(string_operation(Op::Contains, {text, part}),
+              integer(0) <= found && end <= length && same(string_operation(Op::Slice, {text, found, end}), part) &&
+                  pick(same(found, end), same(end, length), !string_operation(Op::Contains, {rest, part})),
+              same(found, integer(-1)));
 }
 
 }  // namespace
@@ -100,7 +112,9 @@ Term decimal_text(Theory& theory, Term number) {
 
 Term library_call(Theory& theory, const std::string& name, Sort sort, const Terms& arguments) {
   const Term result = apply(name, sort, arguments);
-  if (sort == Sort::String && arguments.size() == 1 && arguments[0].is(Op::Constant)) return computed(result);
+  const auto is_known = [](Term each) { return each.is(Op::Constant); };
+  if (arguments[0].is(Sort::String) && std::ranges::all_of(arguments, is_known)) return computed(result);
+  if (name.ends_with(".last_index")) theory.define(result, [=] { return is_last(arguments[0], arguments[1], result); });
   if (name.find(".trim") != std::string::npos)
     theory.define(result, [=] { return string_operation(Op::Contains, {arguments[0], result}); });
   return result;

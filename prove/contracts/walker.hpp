@@ -121,6 +121,8 @@ class Walker {
   void catch_errors(const ir::Statement& statement);
   void event(const ir::Statement& statement);
   void note(const ir::Statement& statement);
+
+  // vocabulary.cpp
   Vocabulary vocabulary(Names names) const;
   Vocabulary vocabulary(const ir::Scope& scope) const;
   Names parameters(const Values& values) const;

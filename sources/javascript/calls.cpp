@@ -158,6 +158,7 @@ Expr Reader::method(Node node) {
   skip_if_nullish(callee, whole);
   return b_.split(whole, [&](const Expr& receiver) {
     if (receiver.is(Sort::Null)) return property(b_, receiver, name);
+    if (is_collection(receiver) && !is_dictionary(receiver) && name == "forEach") return for_each_entry(node, receiver);
     if (is_collection(receiver)) return collection_method(b_, node, receiver, name, arguments(node));
     if (name == "toSorted") return sorted(node, receiver);
     if (!takes_callback(name)) return method_call(b_, node, receiver, name, arguments(node));
@@ -177,6 +178,17 @@ Expr Reader::own_method(Node node) {
   Arguments given = arguments(node);
   given.insert(given.begin(), value(callee.field("object")));
   return b_.call(*found, given);
+}
+
+Expr Reader::for_each_entry(Node node, const Expr& collection) {
+  if (node.field("arguments").child(1)) unsupported(node);
+  const Callback visit = callback(node.field("arguments").child(0));
+  each_item(b_, node, iterated(collection), [&](const Expr& entry, const Expr&, Exits) {
+    const bool is_pair = collection.type().name == "Map" && entry.is(Sort::Record);
+    visit({is_pair ? field(entry, "1") : entry, is_pair ? field(entry, "0") : entry, collection});
+  });
+  require_unchanged(b_, node, collection);
+  return undefined();
 }
 
 // `Array.from(items, change)`, and `Array.from({length}, change)`.

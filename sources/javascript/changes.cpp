@@ -145,9 +145,14 @@ Expr Reader::changing_method(Node node) {
   const std::string_view name = callee.field("property").text();
   if (callee.has_token("optional_chain")) unsupported(node);
   const Reference target = changeable(callee.field("object"));
-  const Arguments given = name == "sort" ? Arguments() : arguments(node);
+  const Node first = node.field("arguments").child(0);
+  const bool extends = name == "push" && first.is("spread_element") && !node.field("arguments").child(1);
+  if (extends) b_.assume("No array that is spread into a call is too long for the stack.");
+  const Arguments given = name == "sort" ? Arguments() : extends ? Arguments{value(first.child(0))} : arguments(node);
   const Expr before = target.get();
   const Expr after = b_.split(before, [&](const Expr& each) {
+    if (extends && (!each.is(Sort::List) || !given[0].is(Sort::List))) unsupported(node);
+    if (extends) return copied(make(Op::Concat, {each, given[0]}));
     if (is_collection(each)) return changed_collection(b_, node, each, name, given);
     return name == "sort" ? sorted(node, each) : changed_list(b_, node, each, name, given);
   });

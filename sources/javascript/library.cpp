@@ -117,7 +117,7 @@ Expr string_method(Builder& builder, Node call, const Expr& text, std::string_vi
   if (name == "padStart" || name == "padEnd") return padded(builder, call, text, name == "padStart", all);
   if (is_among(name, {"split", "replace", "replaceAll"})) return cut(builder, call, text, name, all);
   if (all.size() > 1) unsupported(call);
-  if (name == "lastIndexOf" && !builder.sources().is_for_contracts)
+  if (name == "lastIndexOf")
     return from_integer(apply("javascript.last_index", int_type(32), {text, to_text(builder, all[0])}));
   if (name == "repeat") {
     const Expr count = to_integer(builder, all[0]);

@@ -92,6 +92,7 @@ class Reader {
   Expr call(Node node);
   Expr method(Node node);
   Expr own_method(Node node);
+  Expr for_each_entry(Node node, const Expr& collection);
   Expr mapped_array(Node node);
   Expr filled_array(Node node);
   Expr extreme(Node node);

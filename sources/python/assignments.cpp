@@ -16,6 +16,13 @@ Expr Reader::assignment(Node node) {
   std::vector<Node> targets;
   for (; node.is("assignment"); node = node.field("right")) targets.push_back(node.field("left"));
   if (!node) return null();
+  // Values that are unpacked at once are in no tuple, so nothing else refers to them.
+  if (targets.size() == 1 && targets[0].is("pattern_list") && node.is("expression_list") &&
+      targets[0].children().size() == node.children().size()) {
+    const std::vector<Expr> all = values(node.children());
+    for (size_t at = 0; at < all.size(); ++at) assign(targets[0].child(at), all[at]);
+    return null();
+  }
   const bool is_lambda = node.is("lambda") && targets.size() == 1;
   Expr given = is_lambda ? internal("function", {}) : value(node);
   if (targets.size() > 1 && is_reference(given.type())) {
