@@ -35,7 +35,8 @@ bool is_true_outside(int count, const Predicate& body) try {
   return false;
 }
 
-// With an unknown truth for each test of a piece of a string. Those take the solver long, and seldom matter.
+// With an unknown truth for each test of a piece of a string. Those take the solver long, and seldom matter. Nothing if
+// that would make the query no easier.
 std::optional<Query> roughly(Query query) {
   Substitution rough;
   bool has_tests = false;
@@ -47,7 +48,9 @@ std::optional<Query> roughly(Query query) {
   }
   if (!has_tests) return std::nullopt;
   for (Terms* terms : {&query.facts, &query.watched}) std::ranges::transform(*terms, terms->begin(), std::ref(rough));
-  return query;
+  const auto searches = [](Term each) { return each.is(Op::IndexOf) || each.is(Op::Contains); };
+  return query.watched.empty() && std::ranges::any_of(subterms(query.facts), searches) ? std::nullopt
+                                                                                       : std::optional(query);
 }
 
 }  // namespace
