@@ -2,6 +2,7 @@
 #include "bundles/expression.hpp"
 #include "sources/directives.hpp"
 #include "sources/effects/effect.hpp"
+#include "sources/grammar.hpp"
 #include "tests/fuzz/target.hpp"
 
 void understudy::fuzz(std::string_view input) {
