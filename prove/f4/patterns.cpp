@@ -63,15 +63,18 @@ void Guesser::guess_items(const Loop& loop, size_t list, size_t index) {
   offer(loop.entered && (first <= at && at < now), same_items(loop.head[list], {now, [&](Term) { return made; }}));
 }
 
-// A count of multiples has not yet taken in the number that is about to be tested.
+// A count of the multiples so far, with or without the number that is about to be tested. Runs are too short to show
+// it.
 void Guesser::guess_counts() {
+  Substitution at_start = lockstep_.at_start();
   for (const Quantity& each : derived_) {
     if (!each.term.is(Op::FloorModulo) && !each.term.is(Op::Remainder)) continue;
-    Terms columns = {integer(1), integer_operation(Op::FloorDivide, each.term[0] - integer(1), each.term[1])};
-    for (const Quantity& other : state_) {
-      if (other.term.is(Sort::Int) && other.term->range.high != 0x1p62L) columns.push_back(other.term);
+    for (const Term last : {each.term[0], each.term[0] - integer(1)}) {
+      const Term multiples = integer_operation(Op::FloorDivide, last, each.term[1]);
+      for (const Quantity& count : state_) {
+        if (count.term.is(Sort::Int)) offer(entered_, same(count.term - count.start, multiples - at_start(multiples)));
+      }
     }
-    offer_equations(columns, entered_);
   }
 }
 
