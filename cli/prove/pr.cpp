@@ -23,7 +23,8 @@ int run_pr(Given& given) {
     if (!given.request.artifacts.empty()) pr::write_artifacts(review, given.request.artifacts);
     return review.report;
   });
-  if (review.exit_status() != review.report.exit_status()) say("With --mode bugfix, differences do not fail the run.");
+  if (review.exit_status() != review.report.exit_status())
+    say("With --mode bugfix, neither a difference nor an undecided function fails the run.");
   return review.exit_status();
 }
 

@@ -43,26 +43,34 @@ class Comparison {
 
   // After all the functions, the code outside them.
   void compare_rest(const ChangedFile& file) {
-    Parts kept;
+    std::multimap<std::string_view, const Part*> unmatched;  // by shape
+    for (const Part& part : head_.parts(file.after)) unmatched.emplace(part.shape, &part);
+    const auto is_kept = [&](const Part& old) {
+      for (auto [at, end] = unmatched.equal_range(old.shape); at != end; ++at) {
+        if (old.does != Does::Nothing &&
+            !is_same(base_.closure_of_data(file.before, old), head_.closure_of_data(file.after, *at->second)))
+          continue;
+        unmatched.erase(at);
+        return true;
+      }
+      return false;
+    };
     for (const Part& old : base_.parts(file.before)) {
-      if (!old.function.empty() || old.does == Does::Nothing || old.does == Does::Import) continue;
-      const Parts before = base_.closure_of_data(file.before, old);
-      const std::vector<Part>& parts = head_.parts(file.after);
-      const auto now = std::ranges::find_if(parts, [&](const Part& part) {
-        return part.shape == old.shape && !kept.contains(&part) &&
-               is_same(before, head_.closure_of_data(file.after, part));
-      });
-      if (now != parts.end()) kept.insert(&*now);
-      if (old.does == Does::Forward) {
-        compare_export(old, file, now != parts.end());
-      } else if (now == parts.end() && (old.does == Does::Run || !covered_.contains(&old))) {
+      if (!old.function.empty() || old.does == Does::Import || is_kept(old)) continue;
+      if (!old.exported_as.empty() && base_.function(file.before, old.exported_as)) continue;
+      if (!old.exported_as.empty() && !still_exports(file.after, old.exported_as)) {
+        found_.push_back({Is::Removed, old.exported_as, file});
+      } else if (old.does == Does::Forward) {
+        compare_export(old, file);
+      } else if (old.does == Does::Run || (old.does == Does::Compute && !covered_.contains(&old))) {
         add_code(old, file);
+      } else if (!covered_.contains(&old) && !old.is_statement && ir::front_end_of(file.before)) {
+        found_.push_back({Is::Skipped, *old.declares.begin(), file, "it is data or a type, and no function uses it"});
       }
     }
     // A new declaration harms nothing until it is used, but a new statement runs.
-    for (const Part& part : head_.parts(file.after)) {
-      if (part.function.empty() && part.does == Does::Run && part.is_statement && !kept.contains(&part))
-        add_code(part, file);
+    for (const auto& [shape, part] : unmatched) {
+      if (part->function.empty() && part->does == Does::Run && part->is_statement) add_code(*part, file);
     }
   }
 
@@ -91,28 +99,29 @@ class Comparison {
     if (std::ranges::none_of(found_, is_it)) found_.push_back({Is::Code, name, file, std::to_string(part.line)});
   }
 
-  void compare_export(const Part& old, const ChangedFile& file, bool unchanged) {
+  bool still_exports(const fs::path& file, const std::string& name) const {
+    return std::ranges::any_of(head_.parts(file), [&](const Part& part) {
+      const bool forwards_all = part.does == Does::Forward && part.exported_as.empty();
+      const bool in_package = file.filename() == "__init__.py" && part.declares.contains(name);
+      return part.exported_as == name || part.function == name || forwards_all || in_package;
+    });
+  }
+
+  void compare_export(const Part& old, const ChangedFile& file) {
     const std::string& name = old.exported_as;
-    if (unchanged || (!name.empty() && base_.function(file.before, name))) return;
-    if (name.empty()) return add_code(old, file);
-    const ChangedFile homes{base_.home_of(file.before, name), head_.home_of(file.after, name)};
-    const Part* before = base_.function(homes.before, name);
-    const Part* now = head_.function(homes.after, name);
-    const auto exports_it = [&](const Part& part) {
-      return part.exported_as == name || (part.does == Does::Forward && part.exported_as.empty());
+    const auto both_have = [&](const auto& such) {
+      return std::ranges::any_of(base_.parts(file.before), such) && std::ranges::any_of(head_.parts(file.after), such);
     };
     const auto defines_it = [&](const Part& part) {
       return part.does != Does::Forward && part.does != Does::Import && !part.is_statement &&
              part.declares.contains(name);
     };
-    const auto both_have = [&](const auto& such) {
-      return std::ranges::any_of(base_.parts(file.before), such) && std::ranges::any_of(head_.parts(file.after), such);
-    };
+    // What the file itself defines is compared by itself.
     if (both_have(defines_it) && both_have([&](const Part& part) { return part.shape == old.shape; })) return;
-    if (std::ranges::none_of(head_.parts(file.after), exports_it) &&
-        std::ranges::none_of(head_.parts(file.after), defines_it)) {
-      found_.push_back({Is::Removed, name, file});
-    } else if (!before || !now || !before->definition || !now->definition || old.declares.size() > 1) {
+    const ChangedFile homes{base_.home_of(file.before, name), head_.home_of(file.after, name)};
+    const Part* before = base_.function(homes.before, name);
+    const Part* now = head_.function(homes.after, name);
+    if (name.empty() || !before || !now || !before->definition || !now->definition || old.declares.size() > 1) {
       add_code(old, file);
     } else if (homes.before != homes.after) {
       matched_.insert(now);

@@ -103,13 +103,13 @@ bool is_call(Node node) {
   return node.is_any(
              {"call", "call_expression", "new_expression", "method_invocation", "object_creation_expression"}) &&
          !is_among(callee, {"require", "require_relative", "private", "private_constant", "module_function", "freeze",
-                            "attr_reader", "attr_writer", "attr_accessor", "Object.freeze"});
+                            "Object.freeze"});
 }
 
 bool is_function(Node node) {
   return is_method(node) ||
-         node.is_any({"arrow_function", "function_expression", "function_declaration", "generator_function", "lambda",
-                      "lambda_expression", "do_block"}) ||
+         node.is_any({"arrow_function", "function_expression", "function_declaration", "generator_function",
+                      "generator_function_declaration", "lambda", "lambda_expression", "do_block"}) ||
          (node.is("block") && node.parent().is("call"));
 }
 
@@ -220,6 +220,7 @@ class Cutter {
           std::ranges::all_of(member.declares, [](const std::string& each) { return std::isupper(each.front()); }) &&
           !member.declares.empty() && !inner.field("superclasses");
       const bool is_field = member.function.empty() && !is_constant;
+      if (is_field && !member.is_statement) member.does = Part::Does::Run;
       if (is_field || name.starts_with("__") || is_among(name, {"initialize", "constructor", own}))
         member.declares.insert(own);
     }
@@ -247,6 +248,9 @@ class Cutter {
                 : calls                                                                 ? Part::Does::Compute
                 : part.mentions.contains("require")                                     ? Part::Does::Import
                                                                                         : Part::Does::Nothing;
+    if (node.is("export_statement") && inner.is_any({"lexical_declaration", "enum_declaration"}) &&
+        part.declares.size() == 1)
+      part.exported_as = *part.declares.begin();
     if (part.declares.empty()) {
       // A statement bears on whatever it mentions, apart from the functions that it calls.
       part.declares = part.mentions;

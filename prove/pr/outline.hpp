@@ -20,7 +20,7 @@ struct Part {
     Import,
     Forward,  // it exports what is defined elsewhere
     Compute,  // it declares something by a call
-    Run,      // it is a statement with a call, or holds a function that has no name of its own
+    Run,      // it is a statement with a call or a class's field, or holds a function that is no part
   };
 
   // Its tokens and their nesting: the same for code that differs only in layout and comments.
@@ -33,7 +33,7 @@ struct Part {
   bool needs_object = false;
   int line = 0;
   Does does = Does::Nothing;
-  std::string exported_as;    // of one that forwards; empty for `*`
+  std::string exported_as;    // of a constant, or of one that forwards; empty for `*`
   bool is_statement = false;  // it is taken to declare what it mentions
 };
 

@@ -122,9 +122,7 @@ void decide(Outcome& outcome, WaiverBook& waivers) {
 
 }  // namespace
 
-int Review::exit_status() const {
-  return mode == "bugfix" && report.verdict() == Verdict::DifferenceFound ? 0 : report.exit_status();
-}
+int Review::exit_status() const { return mode == "bugfix" ? 0 : report.exit_status(); }
 
 Review review(const Project& project, const RunOptions& run, f4::Options options, const Request& request) {
   const Repository repository(fs::current_path());

@@ -114,7 +114,7 @@ def test_what_cannot_be_proved_does_not_pass(project):
     reasons = {check["name"]: check["reason"] for check in project.report("pr", status=3)["checks"]}
     assert "record and verify" in reasons["Cart.__len__"]
     assert reasons["cart.untyped"].startswith("base:cart.py:6: the parameter `n`")
-    project.run("pr", "--mode", "bugfix", status=3)
+    assert project.report("pr", "--mode", "bugfix")["verdict"] == "inconclusive"
     project.run("pr", "--types", "int", status=1)
 
 
@@ -170,6 +170,8 @@ VERSIONS = {"v1.ts": FEE, "v2.ts": FEE.replace("1", "2"), "shop/v1.py": PYTHON_F
     ("a.ts", "export class Cart { fee = (x: number) => x + 1; }", "1", "2", 3),
     ("a.py", "import os\nN = 1\n", "N = 1", "N = 1\nos.remove('lock')", 1),
     ("a.py", "import os\nN = 1\n", "import os", "import re\nWORD = re.compile('a')", 0),
+    ("a.py", "@dataclass\nclass Order:\n    vat: int = 19\n", "19", "20", 3),
+    ("a.ts", "export const A = 1;\nexport const B = 2;", "export const B = 2;", "", 1),
     ("index.ts", "export { fee } from './v1';\nexport const N = 1;", "export { fee } from './v1';", "", 1),
     ("shop/__init__.py", "from .v1 import fee\n", "v1", "v2", 1),
     ("a.rb", "# a\ndef greet(n)\n  'a' << 'b'\nend\n", "# a", "# frozen_string_literal: true", 3),
