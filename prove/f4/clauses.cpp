@@ -16,6 +16,20 @@ void add_scalars(Terms& all, const Terms& more) {
   std::ranges::copy_if(more, std::back_inserter(all), [](Term term) { return !term.is(smt::Sort::String); });
 }
 
+// A run that has overflowed, and so stopped, computes numbers past their ranges. A premise takes none such, so a
+// conclusion that held one would let that run's input drop out of the proof.
+smt::Related in_range(smt::Related concluded, const Terms& variables) {
+  for (size_t at = 0; at < variables.size(); ++at) {
+    Term& term = concluded.arguments[at];
+    const smt::Range& range = variables[at]->range;
+    if (!term.is(smt::Sort::Int) ||
+        std::ranges::none_of(smt::subterms({term}), [](Term part) { return part.is(Op::Within); }))
+      continue;
+    term = pick(is_really_in(term, range), term, smt::integer_at(std::clamp(0.0L, range.low, range.high)));
+  }
+  return concluded;
+}
+
 // The relation is true of a call that is not made, so that it can be a premise under any condition.
 smt::Related of_call(size_t relation, Terms inputs, const Recursion::Call& call, const Terms& outcome) {
   inputs.push_back(call.when);
@@ -35,8 +49,9 @@ smt::Related add_recursion(const Recursion& recursion, const Terms& inputs, std:
     if (!each.is_false()) each = input(smt::Pool::fresh("any"), each->sort, {-INFINITY, INFINITY, true});
   }
   clauses.push_back({{}, truth(true), unmade});
+  const Recursion::Call made{truth(true), recursion.parameters};
   clauses.push_back(
-      {{}, truth(true), of_call(relation, inputs, {truth(true), recursion.parameters}, recursion.outcome)});
+      {{}, truth(true), in_range(of_call(relation, inputs, made, recursion.outcome), premise(made).arguments)});
   std::ranges::transform(recursion.calls, std::back_inserter(clauses.back().premises), premise);
   return premise(recursion.first);
 }
@@ -73,7 +88,7 @@ std::vector<smt::Clause> clauses_of(const Claim& claim, const std::vector<Lockst
       return next;
     };
     const Term passes = all_of(complete({known, all_of(each.candidates), after(each.inner), each.continues()}));
-    clauses.push_back({reached, known, moved(each.at_start())});
+    clauses.push_back({reached, known, in_range(moved(each.at_start()), state)});
     clauses.push_back({{holds}, passes, moved(each.after_step())});
     reached = {holds};
     known = known && after({each});

@@ -118,7 +118,9 @@ Product::Product(const Setting& setting, const Pair& pair, const Options& option
 void Product::add_input(std::vector<Input>& inputs, std::string name, const ir::Type& type, const ir::Type& received) {
   Input input{std::move(name), layout_of(conventions_, type)};
   if (!received.is(Sort::Never) && received != type) narrow(input.layout, received);
-  apply_flags(input.layout, options_);
+  // --min and --max bound the arguments alone.
+  apply_flags(input.layout,
+              &inputs == &parameters ? options_ : Options{.ints = options_.ints, .money = options_.money});
   input.leaves = unknown_leaves(conventions_, input.layout, fmt::format("input {} {}", leaves.size(), input.name));
   leaves.insert(leaves.end(), input.leaves.begin(), input.leaves.end());
   inputs.push_back(std::move(input));
@@ -209,14 +211,16 @@ std::string Product::describe() const {
 
 std::vector<std::string> Product::exclusions() const {
   std::vector<std::string> found;
-  const auto has = [&](const std::function<bool(const Variant&)>& test) {
-    return std::ranges::any_of(parameters, [&](const Input& input) { return any_variant(input.layout, test); });
+  const auto has = [](const std::vector<Input>& inputs, Variant::Form form) {
+    const auto is_such = [&](const Variant& each) {
+      return each.shape->is(Sort::Float) && each.form == form && each.among.empty();
+    };
+    return std::ranges::any_of(inputs, [&](const Input& input) { return any_variant(input.layout, is_such); });
   };
-  if (has([](const Variant& each) {
-        return each.shape->is(Sort::Float) && each.form == Variant::Form::Any && each.among.empty();
-      })) {
-    found.emplace_back("NaN and the infinities as arguments");
-  }
+  if (has(parameters, Variant::Form::Any)) found.emplace_back("NaN and the infinities as arguments");
+  if (has(answers, Variant::Form::Any)) found.emplace_back("NaN and the infinities as results of unknown calls");
+  if (has(answers, Variant::Form::Whole))
+    found.emplace_back("numbers that are no integers as results of unknown calls");
   if (!admitted.is_true() && conditions.empty())
     found.emplace_back("arguments that the replacement's parameter types do not hold");
   return found;

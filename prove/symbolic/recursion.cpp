@@ -28,6 +28,7 @@ struct Executor::Summary {
   const ir::Function& function;
   // A list or record that every call is passed unchanged has no layout.
   std::vector<Datum> first;
+  size_t outer_summaries = 0;
   std::map<size_t, Layout> parameters;
   Layout result, texts;
   bool raises = false, grew = false;
@@ -119,10 +120,15 @@ void Executor::describe(Summary& summary, size_t function) {
 }
 
 Executor::Ending Executor::summarised_call(size_t function, const std::vector<Datum>& arguments) {
-  if (summaries_.contains(function)) return unknown_call(*summaries_[function], arguments);
+  if (summaries_.contains(function)) {
+    // The path that leads here starts in the inner function, and so does not say when the outer one makes the call.
+    if (summaries_[function]->outer_summaries + 1 < summaries_.size())
+      throw smt::TooLarge("recursion within mutual recursion");
+    return unknown_call(*summaries_[function], arguments);
+  }
   if (std::ranges::count(functions_[function].changes, true) > 0)
     throw smt::TooLarge("recursion that changes an argument");
-  Summary summary{.function = functions_[function], .first = arguments};
+  Summary summary{.function = functions_[function], .first = arguments, .outer_summaries = summaries_.size()};
   for (size_t at = 0; at < arguments.size(); ++at) {
     const ir::Type& type = summary.function.variables[at].type;
     if (!is_reference(type) || open_loops_ > 0 || !summaries_.empty())
