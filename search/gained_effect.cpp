@@ -28,6 +28,13 @@ Difference difference_of(const effects::Gain& gain) {
 }  // namespace
 
 void enter_gain(const effects::Gain& gain, Check& check, WaiverBook& waivers, std::vector<Gap>& gaps) {
+  if (gain.is_open) {
+    const effects::Step& source = gain.chain.back();
+    check.reason =
+        fmt::format("{}{}:{}: the replacement has {}, {}; read each value by its name, where it is needed",
+                    check.reason ? *check.reason + "\n" : "", shown(source.file), source.line, gain.effect, gain.doubt);
+    return;
+  }
   if (!gain.doubt.empty()) {
     gaps.push_back(
         {"effects", check.name, "", fmt::format("the replacement has {}, {}", gain.effect, gain.doubt),

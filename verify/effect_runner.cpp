@@ -40,7 +40,8 @@ std::vector<Check> check_effects(ComparisonRun& run, const fs::path& root, Repor
     if (checks.empty() || checks.back().name != gain.op) checks.push_back({gain.op, "f0", "effects", 1});
     enter_gain(gain, checks.back(), run.waivers, notes.gaps);
   }
-  std::erase_if(checks, [](const Check& check) { return check.differences.empty() && check.waived.empty(); });
+  std::erase_if(checks,
+                [](const Check& check) { return check.differences.empty() && check.waived.empty() && !check.reason; });
   for (const std::string& op : blind.operations)
     notes.gaps.push_back(
         {"effects", op, "", "its effects were not compared, as its source was not found on both sides"});

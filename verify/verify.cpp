@@ -6,6 +6,7 @@
 #include "bundles/inputs.hpp"
 #include "bundles/secrets.hpp"
 #include "bundles/text.hpp"
+#include "bundles/yaml.hpp"
 #include "search/contract_oracle.hpp"
 #include "search/live_oracle.hpp"
 #include "verify/effect_runner.hpp"
@@ -75,6 +76,19 @@ std::vector<Check> differential(const Project& project, const VerifyOptions& opt
       fmt::format("it needs the legacy, which is gone ({}); give --old-command, or leave this runner out", absence))};
 }
 
+// They need a learned model of the replacement, which takes longer than a replay.
+void list_temporal_rules(const Project& project, std::vector<Gap>& gaps) {
+  if (!fs::exists(project.boundary)) return;
+  const YamlNode document = YamlNode::parse(read_file(project.boundary), shown(project.boundary));
+  for (const YamlNode& subject : document["temporal"].members()) {
+    if (subject.items().empty()) continue;
+    gaps.push_back({"temporal", subject.key(), "",
+                    fmt::format("not checked: {} in {}", counted(subject.items().size(), "`temporal:` rule"),
+                                shown(project.boundary)),
+                    "run `understudy prove --level f3`"});
+  }
+}
+
 // Two commands and their inputs are all that is needed.
 Report compare_commands(const Project& project, const VerifyOptions& options) {
   const Head head{.subjects = subjects_in_inputs(options.inputs)};
@@ -134,6 +148,7 @@ Report verify(const Project& project, const VerifyOptions& options) {
   if (is_named("differential") && is_here("differential", "f1")) add(differential(project, options, run, grounds));
   Report notes;
   if (named.empty()) add(check_effects(run, project.root, notes));
+  list_temporal_rules(project, notes.gaps);
 
   Report report = run.report(std::move(checks));
   std::ranges::move(notes.gaps, std::back_inserter(report.gaps));

@@ -17,7 +17,7 @@ class FunctionCheck {
   FunctionCheck(const Analysis& analysis, const Function& function, const CheckOptions& options)
       : analysis_(analysis), function_(function), options_(options), facts_(analysis.facts(function)) {}
 
-  Judgement judge(EffectBaseline& baseline) && {
+  Judgement judge(EffectBaseline& baseline, Uses& uses) && {
     const Summary& summary = analysis_.of(function_);
     // An anonymous function that something calls counts there.
     const bool listed =
@@ -30,11 +30,13 @@ class FunctionCheck {
     if (has_bound) hold_to(*function_.bound);
     if (has_bound || assured) report_unknown(assured);
     if (assured) assure();
-    report_leaks(has_bound || !options_.infer ? Severity::Violated : Severity::Warning);
+    report_leaks(has_bound || !options_.infer ? Severity::Violated : Severity::Warning, uses);
     const bool inferred = options_.infer && listed && function_.has_body;
     if (inferred) std::ranges::move(baseline.add(analysis_, function_), std::back_inserter(diagnostics_));
     Check check;
-    const bool failed = std::ranges::count(diagnostics_, Severity::Violated, &Diagnostic::severity) > 0;
+    const bool failed = std::ranges::any_of(diagnostics_, [](const Diagnostic& one) {
+      return one.severity == Severity::Violated || one.severity == Severity::Unproved;
+    });
     if (has_bound || assured || inferred || failed) check = described(inferred);
     return {function_.module->path, std::move(check), std::move(diagnostics_)};
   }
@@ -97,14 +99,23 @@ class FunctionCheck {
     }
   }
 
-  void report_leaks(Severity severity) {
-    for (const Leak& leak : leaks_in(function_, analysis_.of(function_), analysis_.table())) {
-      const std::string callee = callee_text(*leak.at);
-      const std::string exit = leak.exit ? fmt::format("on line {}", leak.exit.line()) : "at its end";
-      say(severity, leak.is_promise ? "floating-promise" : "unreleased-resource", leak.at->node,
-          leak.is_promise
-              ? fmt::format("the promise from {} is neither awaited, returned nor handled", callee)
-              : fmt::format("what {} opens is not released when {} leaves {}", callee, function_.name, exit));
+  void report_leaks(Severity severity, Uses& uses) {
+    const auto grade = [&](const Leak& leak) {
+      return leak.is_certain || severity == Severity::Warning ? severity : Severity::Unproved;
+    };
+    for (const Leak& leak : floating_promises(function_, analysis_.table(), uses)) {
+      say(grade(leak), "floating-promise", leak.at->node,
+          fmt::format("the promise from {} {} neither awaited, returned nor handled{}", callee_text(*leak.at),
+                      leak.is_certain ? "is" : "may be",
+                      leak.exit ? fmt::format(" when it is lost on line {}", leak.exit.line()) : ""));
+    }
+    for (const Leak& leak : unreleased_resources(function_, analysis_)) {
+      say(grade(leak), "unreleased-resource", leak.at->node,
+          fmt::format("what {} opens {} released {}", callee_text(*leak.at), leak.is_certain ? "is not" : "may not be",
+                      !leak.exit ? "at the end of " + function_.name
+                      : leak.exit == leak.at->node
+                          ? "before it opens another"
+                          : fmt::format("if {} returns or fails on line {}", function_.name, leak.exit.line())));
     }
   }
 
@@ -204,9 +215,10 @@ std::vector<Judgement> check_effects(const std::vector<CheckedFile>& files, cons
   for (const auto& [family, inputs] : families) {
     const Analysis analysis(inputs, settings);
     for (size_t i = 0; i < inputs.size(); ++i) {
+      Uses uses;
       for (const Function& function : analysis.modules()[i].functions) {
         if (!function.is_class && !function.is_implied)
-          judgements.push_back(FunctionCheck(analysis, function, options).judge(baseline));
+          judgements.push_back(FunctionCheck(analysis, function, options).judge(baseline, uses));
       }
     }
     if (options.infer) judgements.push_back(unknown_share(analysis, inputs.size()));

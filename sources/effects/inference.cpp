@@ -156,6 +156,7 @@ void Inference::visit_member(const Op& op) {
                : op.indexes     ? hook_for(Use::Listed, "<index>")
                                 : hook_for(Use::Read, name);
   run_hook(hook, bases, {}, site);
+  if (op.name == kEach) drain(bases, site);
   if (op.indexes) run_lambdas(bases, op.in[1], site);
 }
 
@@ -218,6 +219,8 @@ void Inference::add(Fact fact, const Site& site) {
   fact.at = site.op;
   std::vector<Fact>& facts = state.summary.facts;
   const auto [entry, fresh] = state.known.try_emplace(key_of(fact), facts.size());
+  if (fact.kind == Fact::Kind::Effect && !fact.callee && !is_throw && !fact.place)
+    state.summary.sources.emplace(site.op, entry->second);
   if (!fresh && !absorb(facts[entry->second].invocation, fact.invocation)) return;
   if (fresh) facts.push_back(std::move(fact));
   facts[entry->second].grown_at = ++clock_;

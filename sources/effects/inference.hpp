@@ -56,7 +56,8 @@ struct Summary {
   std::vector<Fact> facts;
   std::set<std::pair<const Op*, std::string>> unknown;  // its own
   std::set<const Function*> callees;
-  std::set<const Op*> throwing;  // operations from which an error leaves it
+  std::set<const Op*> throwing;                    // operations from which an error leaves it
+  std::set<std::pair<const Op*, size_t>> sources;  // of its own effects but Mutate and Throw, with their facts
   bool is_called = false, guesses = false;
 };
 
@@ -142,6 +143,11 @@ class Inference {
   void visit_implicit(const Op& op);
   bool is_harmless(const Function* function, std::string_view name) const;
   bool raise_suspicions();
+
+  bool is_iterator(const Atom& atom) const;
+  void drain(const Values& values, const Site& site);
+  void match(const Values& patterns, const Site& site);
+  void lend_cursors(const Function& callee, const Invocation& invocation, const Site& site);
 
   State& state_of(const Site& site) { return states_[site.op->function->index]; }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "bundles/text.hpp"
 #include "sources/effects/inference.hpp"
 
 namespace understudy::effects {
@@ -201,6 +202,8 @@ void Inference::invoke_builtin(const Atom& callee, const Invocation& invocation,
   for (const Allowance& effect : row->call) {
     if (!is_spared || effect.name == "Mutate") apply({effect}, name, invocation, site);
   }
+  if (is_among(callee.name, {"RegExp#test", "RegExp#exec"})) match(invocation.receiver, site);
+  if (callee.name.find('#') != std::string_view::npos && !row->callback.empty()) drain(invocation.receiver, site);
   run_builtin_hooks(*row, name, invocation, site);
   run_callbacks(*row, invocation, site);
 }

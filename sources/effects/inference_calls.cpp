@@ -91,7 +91,9 @@ void Inference::invoke_function(const Atom& callee, const Invocation& invocation
   const Function& function = *callee.site->target;
   if (!function.has_body && !function.bound) return invoke_unknown({Is::Builtin, function.name}, invocation, site);
   take_facts(function, callee, invocation, site);
-  if (site.depth == 0) count_callbacks(invocation, site, &function);
+  if (site.depth > 0) return;
+  count_callbacks(invocation, site, &function);
+  lend_cursors(function, invocation, site);
 }
 
 // A callback counts where it is passed. One that the callee is seen to call has been counted, with its arguments.

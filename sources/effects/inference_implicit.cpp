@@ -170,6 +170,9 @@ void Inference::run_builtin_hooks(const Builtin& row, std::string_view name, con
                                   : row.stores.empty()  ? "<any>"
                                                         : "";
   Hook& hook = hook_for(Use::Listed, listed);
+  if (listed.starts_with("<iterate>")) {
+    for (const Values& argument : invocation.arguments) drain(argument, site);
+  }
   for (const Values& argument : invocation.arguments) run_hook(hook, argument, {}, site);
   run_hook(row.implicit.empty() ? hook_for(Use::Listed, "<receiver>") : hook, invocation.receiver, {}, site);
   // The method that was taken for the built-in one may be the program's.
@@ -193,6 +196,7 @@ void Inference::visit_implicit(const Op& op) {
     if (!hook.methods.empty()) run_hook(hook, values, std::vector<Values>(2, {{Is::Builtin, "<body>"}}), site);
   }
   if (op.kind != Op::Kind::Implicit) return;
+  if (op.name == "<iterate>" || op.name == "<has>") drain(values, site);
   if (op.name.starts_with("===")) run_lambdas(values, op.in[1], site);
   const Values* argument = op.in[1] ? &op.in[1]->cell.values : nullptr;
   // `"CI" in process.env` reads it.

@@ -1,16 +1,21 @@
 // Promises that nothing waits for, and resources that some path does not release.
 #pragma once
 
-#include "sources/effects/inference.hpp"
+#include "sources/effects/analysis.hpp"
 
 namespace understudy::effects {
 
 struct Leak {
   const Op* at;
-  bool is_promise;
-  Node exit;  // where a resource is left open; absent for the function's end
+  Node exit;  // where it is lost; absent for the function's end
+  bool is_certain = true;
 };
 
-std::vector<Leak> leaks_in(const Function& function, const Summary& summary, const Table& table);
+// Of one module: the operations that take each operation's value, and those that read each variable.
+using Uses = std::unordered_multimap<const void*, const Op*>;
+
+// `uses` starts empty for each module, and is filled when it is first needed.
+std::vector<Leak> floating_promises(const Function& function, const Table& table, Uses& uses);
+std::vector<Leak> unreleased_resources(const Function& function, const Analysis& analysis);
 
 }  // namespace understudy::effects

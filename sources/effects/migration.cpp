@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bundles/text.hpp"
+#include "sources/effects/early_reads.hpp"
 #include "sources/terms/definitions.hpp"
 
 namespace understudy::effects {
@@ -86,24 +87,60 @@ struct Past {
   std::vector<std::string> effects, elsewhere, unknown;
 };
 
+// Whether its callers may supply only names that the legacy read too, as to `setting(name)` or `parse(process.env)`.
+bool is_left_to_callers(const Fact& fact, const Analysis& analysis, const std::vector<const Function*>& operations) {
+  const Fact* source = &fact;
+  while (source->callee) source = &analysis.of(*source->callee).facts[source->source];
+  const auto is_supplied = [](const Atom& atom) {
+    return atom.kind == Atom::Kind::Function || atom.kind == Atom::Kind::Text;
+  };
+  const Op& at = *source->at;
+  if (at.kind == Op::Kind::Call && std::ranges::any_of(at.in[0]->cell.values, is_supplied)) return true;
+  const Op* name = at.kind == Op::Kind::Call ? (at.in.size() > 2 ? at.in[2] : nullptr) : at.in.back();
+  if (!name || name->kind != Op::Kind::Read || !name->variable) return false;
+  const auto& parameters = at.function->parameters;
+  return std::ranges::any_of(name->cell.values, is_supplied) ||
+         (std::ranges::count(operations, at.function) == 0 &&
+          std::ranges::count(parameters, name->name, &Variable::name) > 0);
+}
+
 std::string doubt_about(const Effect& effect, const Past& past) {
-  if (fit_among(effect, past.effects) == Fit::Unsure) return "whose variables may be more than the legacy's";
-  if (fit_among(effect, past.elsewhere) != Fit::No) return "which the legacy had only in other operations";
+  if (fit_among(effect, past.elsewhere) == Fit::Yes) return "which the legacy had only in other operations";
   if (past.unknown.empty()) return "";
   return "which the legacy had only if it came from " + abridged(joined(past.unknown, ", "), 200);
 }
 
 void add_gains(std::vector<Gain>& gains, const std::string& op, Past past, const Analysis& analysis,
-               const std::vector<const Function*>& functions) {
+               const std::vector<const Function*>& functions, const std::vector<EarlyRead>& early = {}) {
   if (past.effects.size() > 1) std::erase(past.effects, "none");
   std::set<std::string> seen;
+  const auto add = [&](const Fact& fact) -> Gain* {
+    if (!is_compared(fact) || fit_among(fact.effect, past.effects) == Fit::Yes ||
+        !seen.insert(fact.effect.text()).second)
+      return nullptr;
+    return &gains.emplace_back(
+        Gain{op, fact.effect.text(), past.effects, analysis.chain(fact), doubt_about(fact.effect, past)});
+  };
+  const auto leave_open = [](Gain& gain, std::string doubt) {
+    gain.is_open = gain.doubt.empty();
+    if (gain.is_open) gain.doubt = std::move(doubt);
+  };
   for (const Function* function : functions) {
     for (const Fact& fact : analysis.of(*function).facts) {
-      if (!is_compared(fact) || fit_among(fact.effect, past.effects) == Fit::Yes ||
-          !seen.insert(fact.effect.text()).second)
-        continue;
-      gains.push_back({op, fact.effect.text(), past.effects, analysis.chain(fact), doubt_about(fact.effect, past)});
+      Gain* gain = add(fact);
+      if (gain &&
+          std::max(fit_among(fact.effect, past.effects), fit_among(fact.effect, past.elsewhere)) == Fit::Unsure &&
+          is_left_to_callers(fact, analysis, functions))
+        leave_open(*gain, "whose variables may be more than the legacy's");
     }
+  }
+  for (const auto& [fact, is_certain] : early) {
+    Gain* gain = add(fact);
+    if (!gain) continue;
+    const Function& user = *functions.front();
+    gain->chain.insert(gain->chain.begin(), {user.module->path, user.node.line(), user.node.column(),
+                                             user.name + " uses what was read before it was called"});
+    if (!is_certain) leave_open(*gain, "whose result may reach this operation, where the legacy had none");
   }
 }
 
@@ -129,6 +166,7 @@ std::vector<Gain> gained_effects(const Head& head, const Record& legacy, const s
                                  const std::vector<std::string>& externals, Blind& blind) {
   const Side replacement(head, files, root, externals);
   std::vector<Gain> gains;
+  std::optional<EarlyReads> reads;
   const auto compare = [&](const std::string& op, const std::string& name, const std::string& subject) {
     const auto functions = replacement.functions(name);
     if (op != kTopLevel && !op.ends_with(".$new") && (functions.empty() || !find(legacy, op)))
@@ -137,12 +175,21 @@ std::vector<Gain> gained_effects(const Head& head, const Record& legacy, const s
     // An effect may move between loading, a constructor and the calls that need it.
     const bool early = op == kTopLevel || op.ends_with(".$new");
     Past past;
+    std::vector<std::string> all;
     for (const auto& [key, stored] : legacy) {
       const bool is_own = key == op || key == kTopLevel || key == subject + ".$new";
       if (is_own || early) add_texts(is_own ? past.effects : past.elsewhere, stored["effects"]);
+      add_texts(all, stored["effects"]);
       if (key == op) add_texts(past.unknown, stored["unknown"]);
     }
-    add_gains(gains, op, past, *replacement.analysis, functions);
+    // Only one that moved is held against the operations that use it. Any other is a gain where it is.
+    const auto has_moved = [&](const Fact& fact) {
+      return is_compared(fact) && fit_among(fact.effect, all) == Fit::Yes &&
+             fit_among(fact.effect, past.effects) != Fit::Yes;
+    };
+    if (!reads) reads.emplace(*replacement.analysis);
+    add_gains(gains, op, past, *replacement.analysis, functions,
+              early ? std::vector<EarlyRead>() : reads->used_by(functions, has_moved));
     std::vector<std::string> calls;
     add_texts(calls, Value(description(*replacement.analysis, functions))["unknown"]);
     blind.calls.insert(calls.begin(), calls.end());

@@ -15,7 +15,8 @@ struct Gain {
   std::string op, effect;
   std::vector<std::string> before;  // the legacy's effects
   std::vector<Step> chain;
-  std::string doubt;  // why it may be no gain after all
+  std::string doubt;     // why it may be no gain after all
+  bool is_open = false;  // the doubt is about the replacement, so the operation is inconclusive
 };
 
 // The replacement's dotted name for an operation.

@@ -99,8 +99,7 @@ const Op* PythonReader::invocation(Node node) {
   } else {
     made = owner ? call_method(node, value(owner), name, arguments) : call(node, value(callee), nullptr, arguments);
   }
-  const bool is_element = node.role() == "body" && node.parent().is("list_comprehension");
-  made->discarded = (is_element ? node.parent() : node).parent().is("expression_statement");
+  made->discarded = node.parent().is("expression_statement");
   made->managed = node.parent().is_any({"with_item", "as_pattern"});
   return made;
 }

@@ -18,7 +18,7 @@ HELPERS = """
 
 
 @pytest.mark.parametrize("name", ["rules.ts", "rules.py", "rules.rb", "implicit.ts", "implicit.py", "implicit.rb",
-                                  "view.tsx"])
+                                  "view.tsx", "owed.ts"])
 def test_each_function_gets_the_verdict_in_its_name(project, name):
     path = Path(__file__).parent / "effects" / name
     checks = project.report("check", path, status=1)["checks"]
@@ -110,6 +110,27 @@ def test_verify_reports_an_effect_that_the_legacy_lacked(project):
     assert gained["replacement"] == {"effects": 'Env<"TRIPLE">'}
     project.run("approve", gained["id"], "--reason", "a new setting", "--approved-by", "reviewer")
     assert project.verify("--require", "new.js")["totals"]["waived"] == 1
+
+
+@pytest.mark.parametrize("rest, status", [
+    ("exports.greet = (n) => n + config.text; exports.add = (n) => n + config.step;", 0),
+    ("exports.greet = (n) => n + config.text; exports.add = (n) => n + config.text.length + 1;", 1),
+    ("exports.greet = (n) => n + config.text; exports.add = (n) => config[n] ?? n + 1;", 3),
+    ("exports.greet = (n) => n + ({ ...process.env }.SECRET ?? ''); exports.add = (n) => n + 1;", 1)])
+def test_verify_follows_a_read_that_moved_to_load_time(project, rest, status):
+    project.freeze_python("import os\ndef greet(n):\n    return n + os.getenv('SUFFIX', '')\n"
+                          "def add(n):\n    return n + 1\n", "greet('a'); add(1)")
+    project.run("synthesize", "--source", "legacy.py")
+    project.write("new.js", "const config = { text: process.env.SUFFIX ?? '', step: 1 };" + rest)
+    checks = project.verify("--require", "new.js", status=status)["checks"]
+    assert {check["runner"] for check in checks if check["verdict"] != "no_difference_found"} <= {"effects"}
+
+
+def test_verify_lists_the_temporal_rules_as_unchecked(project):
+    project.freeze_python("def add(n):\n    return n + 1\n", "add(1)",
+                          "subjects: {Lib: }\ntemporal: {Lib: [{never: add}]}")
+    [gap] = [gap for gap in project.verify("--require", "legacy.py")["gaps"] if gap["kind"] == "temporal"]
+    assert "prove --level f3" in gap["remedy"]
 
 
 def test_verify_leaves_out_the_effects_of_a_declared_external(project):

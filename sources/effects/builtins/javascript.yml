@@ -10,6 +10,14 @@
 - {names: <any>, implicit: $maybe <text>}
 - {names: <body>, returns: Scalar, implicit: none}
 
+# What can throw, besides input and output. The types and results that a loop uses up.
+- {of: <fails>, names: JSON.parse BigInt URL decodeURI decodeURIComponent atob Promise.reject}
+- of: <iterator>
+  names: >-
+    Iterator IterableIterator IteratorObject Generator AsyncIterator AsyncIterableIterator AsyncGenerator Readable
+    ReadableStream ReadStream IncomingMessage Array#values Array#keys Array#entries Map#values Map#keys Map#entries
+    Set#values Set#keys Set#entries
+
 - {names: globalThis global window self, alias: ""}
 - {names: util.promisify, returns: first}
 - {names: perf_hooks.performance, alias: performance}
@@ -115,7 +123,8 @@
 - {names: Object.create, returns: object, stores: members, accessors: get set value}
 - {names: Object.fromEntries, returns: object, stores: unknown, implicit: <iterate>}
 - {names: Reflect.get, returns: unknown, implicit: $maybe $getters}
-- {names: Object Object.freeze Object.seal Object.preventExtensions, returns: first, implicit: none}
+- {names: Object, returns: first, implicit: none}
+- {of: Object, names: freeze seal preventExtensions, effect: Mutate<$0>, returns: first, implicit: none}
 - {of: Object Reflect, names: defineProperty defineProperties, effect: Mutate<$0>, returns: first, accessors: get set value, implicit: none}
 - {of: Object Reflect, names: setPrototypeOf, effect: Mutate<$0>, returns: first, stores: members}
 - {of: Reflect, names: set deleteProperty, effect: Mutate<$0>, implicit: $maybe $setters}

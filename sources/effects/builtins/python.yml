@@ -29,6 +29,13 @@
   returns: decorator
   implicit: none
 
+# What can raise, besides input and output. The types and results that a loop uses up.
+- {of: <fails>, names: int float json.loads decimal.Decimal struct.unpack}
+- of: <iterator>
+  names: >-
+    Iterator Generator AsyncIterator AsyncGenerator IO TextIO BinaryIO TextIOBase StringIO BytesIO iter map filter zip
+    enumerate reversed open io.open io.StringIO io.BytesIO itertools.*
+
 - {names: print, effect: Console, implicit: <text>}
 - {names: pprint.pprint sys.stdout.write sys.stderr.write sys.stdout.buffer.write sys.stdout.flush sys.stderr.flush warnings.warn traceback.print_exc calendar.prmonth calendar.prcal calendar.prweek logging.* input raw_input Logger#*, effect: Console}
 - {names: logging.getLogger, returns: Logger}
@@ -100,15 +107,17 @@
   implicit: none
   base: Exception
 - names: >-
-    int float bool bytes complex abs round pow divmod ord chr hex oct bin hash sum any all long math.* string.*
+    int float bool bytes complex abs round pow divmod ord chr hex oct bin hash long math.* string.*
     os.path.join os.path.basename os.path.dirname os.path.splitext os.path.normpath os.path.normcase os.path.isabs
     json.dumps base64.* binascii.* struct.pack struct.calcsize hashlib.* unicodedata.* textwrap.* calendar.* decimal.*
-    fractions.* statistics.* datetime.* urllib.parse.* html.escape html.unescape shlex.quote int.from_bytes
+    fractions.* datetime.* urllib.parse.* html.escape html.unescape shlex.quote int.from_bytes
     bytes.fromhex bytes.maketrans str.* re.* operator.add operator.sub operator.mul operator.lt operator.le operator.gt operator.ge os.fspath operator.eq
     operator.index operator.itemgetter operator.ne operator.neg operator.truediv operator.floordiv operator.mod slice
     os.path.split fnmatch.fnmatch fnmatch.fnmatchcase zlib.crc32 cmath.* six.text_type Scalar#*
   returns: Scalar
   callback: now
+- {names: sum any all math.fsum math.prod statistics.*, returns: Scalar, implicit: <iterate> <any>}
+- {of: "Scalar#", names: join, returns: Scalar, implicit: <iterate> <any>, guess: true}
 - {names: len, returns: Scalar, implicit: __len__}
 - {names: str repr ascii format unicode, returns: Scalar, implicit: <text>}
 - {names: isinstance issubclass callable id object, returns: Scalar, implicit: none}
@@ -135,7 +144,7 @@
 - {names: setattr delattr, effect: Mutate<$0>, implicit: $maybe $setters <write>}
 - {names: heapq.heappush heapq.heappop heapq.heapify heapq.heapreplace bisect.insort, effect: Mutate<$0>, returns: element}
 - {of: "Array#", names: append appendleft, effect: Mutate<$this>, stores: last, guess: true}
-- {of: "Array#", names: extend, effect: Mutate<$this>, stores: elements, guess: true}
+- {of: "Array#", names: extend, effect: Mutate<$this>, stores: elements, implicit: <iterate>, guess: true}
 - {of: "Array#", names: sort reverse, effect: Mutate<$this>, callback: now, at: key, implicit: $maybe <order>, guess: true}
 - {of: "Array# Dict# Set#", names: pop popleft popitem, effect: Mutate<$this>, returns: element, guess: true}
 - {of: "Array# Dict# Set# any#", names: insert clear, effect: Mutate<$this>, stores: last}
@@ -153,7 +162,7 @@
 - of: "Scalar#"
   names: >-
     strip lstrip rstrip lower upper title capitalize startswith endswith replace format encode decode zfill ljust rjust
-    isdigit isalpha isspace isalnum join isoformat strftime weekday quantize isupper islower isascii isidentifier
+    isdigit isalpha isspace isalnum isoformat strftime weekday quantize isupper islower isascii isidentifier
     isdecimal isnumeric casefold swapcase center expandtabs translate rfind rindex removeprefix removesuffix bit_length
     to_bytes as_integer_ratio is_integer total_seconds hexdigest groups groupdict toordinal timetuple isoweekday isocalendar
   returns: Scalar

@@ -13,6 +13,9 @@
 - {names: <receiver>, implicit: $maybe each method_missing}
 - {names: <any>, implicit: $maybe <text> <key> <equal> === + coerce to_str to_int to_ary to_hash to_path to_json}
 
+# What can raise, besides input and output.
+- {of: <fails>, names: Integer Float JSON.parse Date.parse}
+
 - {names: puts print p pp warn printf $>.* $stdout.* $stderr.* STDOUT.* STDERR.*, effect: Console}
 - {names: rand Random.rand SecureRandom.*, effect: Random, returns: Scalar}
 - {of: "Array#", names: sample shuffle, effect: Random, returns: unknown, guess: true}

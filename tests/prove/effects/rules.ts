@@ -115,8 +115,8 @@ function keep(into: object[], item: object) { into.push(item); }
   fs.closeSync(fd);
 }
 /* uneffect:effect FsRead */ export async function holdsUsing() { await using file = await fs.promises.open("a"); }
-function opened() { return fs.openSync("a", "r"); }
+function opened() { const fd = fs.openSync("a", "r"); return fd; }
 function sizeOf(fd: number) { return fs.fstatSync(fd).size; }
 /* uneffect:effect FsRead */ export function violatedLeakThroughHelpers() { return sizeOf(opened()); }
-/* uneffect:effect FsRead */ export function holdsClosedAfterHelpers() { const fd = opened(); sizeOf(fd); fs.closeSync(fd); }
+/* uneffect:effect FsRead */ export function violatedLeakOnError() { const fd = opened(); sizeOf(fd); fs.closeSync(fd); }
 /* uneffect:effect none */ export function violatedFolded(xs: any[]) { xs.reduce((a, x) => { a.n++; return x; }, {}); }
