@@ -204,6 +204,7 @@ Judgement shortfall(const CheckedFile& file, const CheckOptions& options) {
 
 std::vector<Judgement> check_effects(const std::vector<CheckedFile>& files, const CheckOptions& options) {
   Settings settings{options.effect_table.empty() ? default_table(options.root) : options.effect_table};
+  settings.inputs_only = true;
   if (!options.tsconfig.empty()) settings.config = Tsconfig::read(options.tsconfig);
   std::vector<Judgement> judgements;
   std::map<std::string_view, std::vector<Input>> families;

@@ -27,14 +27,17 @@ Analysis::Analysis(const std::vector<Input>& inputs, const Settings& settings)
     : family_(family_of(inputs.at(0).path)), table_(family_, settings.table) {
   load(inputs, settings);
   if (family_ == "ruby") link_ruby(modules_);
-  for (Module& module : modules_) {
+  size_t wanted = 0;
+  for (size_t i = 0; i < modules_.size(); ++i) {
+    Module& module = modules_[i];
+    if (i < inputs.size() || !settings.inputs_only) wanted += module.functions.size();
     for (Function& function : module.functions) {
       function.index = functions_.size();
       functions_.push_back(&function);
     }
   }
   flow_ = std::make_unique<Flow>(table_, functions_);
-  inference_ = std::make_unique<Inference>(*flow_, functions_, settings.cut);
+  inference_ = std::make_unique<Inference>(*flow_, functions_, wanted, settings.cut);
 }
 
 void Analysis::load(std::vector<Input> inputs, const Settings& settings) {

@@ -17,6 +17,7 @@ struct Settings {
   fs::path table;  // the user's; may be empty
   Tsconfig config;
   std::set<std::string, std::less<>> cut;  // names whose calls are left out
+  bool inputs_only = false;                // no summary is asked for but those of the inputs' own functions
 };
 
 struct Step {

@@ -54,16 +54,16 @@ std::string callee_text(const Op& op) {
   return op.kind == Op::Kind::Read || op.constant == Is::Builtin ? std::string(op.name) : "(…)";
 }
 
-Inference::Inference(Flow& flow, const std::vector<const Function*>& functions, std::set<std::string, std::less<>> cut)
+Inference::Inference(Flow& flow, const std::vector<const Function*>& functions, size_t wanted,
+                     std::set<std::string, std::less<>> cut)
     : flow_(flow), cut_(std::move(cut)), states_(functions.size()) {
   for (const Hook::Method& method : hook_for(Use::Listed, "<iterate>").methods) {
     if (method.name != kTrap)
       iterables_.insert(flow.definitions().at(method.name).begin(), flow.definitions().at(method.name).end());
   }
-  for (const Function* function : functions) {
-    if (!states_[function->index].started) visit(*function);
-  }
-  while (!queue_.empty() || raise_suspicions()) {
+  required_.assign(functions.rend() - static_cast<ptrdiff_t>(wanted), functions.rend());
+  while (visit_required() || !queue_.empty() || raise_suspicions()) {
+    if (queue_.empty()) continue;
     const Op& op = *queue_.front();
     queue_.pop_front();
     Progress& progress = progress_[&op];
@@ -71,6 +71,21 @@ Inference::Inference(Flow& flow, const std::vector<const Function*>& functions, 
     progress = {clock_};
     visit(op);
   }
+}
+
+void Inference::require(const Function* function) {
+  if (function && !states_[function->index].started) required_.push_back(function);
+}
+
+bool Inference::visit_required() {
+  const bool any = !required_.empty();
+  taken_until_ = 0;
+  while (!required_.empty()) {
+    const Function& function = *required_.back();
+    required_.pop_back();
+    if (!states_[function.index].started) visit(function);
+  }
+  return any;
 }
 
 bool Inference::is_spent(const Site& site) {
@@ -86,6 +101,7 @@ void Inference::enqueue(const Op* op, bool anew) {
 }
 
 void Inference::depend_on(const Function& function, const Site& site, bool indirectly) {
+  require(&function);
   State& state = states_[function.index];
   if (state.known_callers.emplace(site.op, indirectly).second) state.callers.emplace_back(site.op, indirectly);
 }

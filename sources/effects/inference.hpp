@@ -64,7 +64,9 @@ struct Summary {
 class Inference {
  public:
   // Calls and imports of the names in `cut` are left out.
-  Inference(Flow& flow, const std::vector<const Function*>& functions, std::set<std::string, std::less<>> cut);
+  // Only the first `wanted` functions, and those that they may run, get summaries.
+  Inference(Flow& flow, const std::vector<const Function*>& functions, size_t wanted,
+            std::set<std::string, std::less<>> cut);
 
   const Summary& of(const Function& function) const { return states_[function.index].summary; }
 
@@ -99,6 +101,8 @@ class Inference {
   bool is_exhausted() const { return flow_.work() > work_limit_; }
   void enqueue(const Op* op, bool anew);
   void depend_on(const Function& function, const Site& site, bool indirectly);
+  void require(const Function* function);
+  bool visit_required();
   void visit(const Function& function);
   void visit(const Op& op);
   void find_facts(const Op& op);
@@ -154,6 +158,7 @@ class Inference {
   Flow& flow_;
   std::set<std::string, std::less<>> cut_;
   std::vector<State> states_;
+  std::vector<const Function*> required_;  // perhaps not visited yet
   std::deque<const Op*> queue_;
   std::unordered_map<const Op*, Progress> progress_;  // of those that were queued
   uint64_t clock_ = 0, taken_until_ = 0;

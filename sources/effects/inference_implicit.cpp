@@ -124,6 +124,9 @@ bool Inference::run_known(const Hook& hook, const Atom& receiver, const std::vec
 void Inference::leave_open(Hook& hook, const Atom& receiver, const std::vector<Values>& arguments, const Site& site) {
   const Function& caller = *site.op->function;
   if (hook.suspicion.empty()) {
+    for (size_t i = 0; hook.waiting.empty() && i < hook.methods.size(); ++i) {
+      for (const Function* one : flow_.definitions().at(hook.methods[i].name)) require(one);
+    }
     if (hook.waiting.empty() || hook.waiting.back() != site.op) hook.waiting.push_back(site.op);
   } else if (is_argument(receiver.place, caller) &&
              std::ranges::count_if(of(caller).facts, [](const Fact& fact) { return fact.hook; }) < kMostPending) {

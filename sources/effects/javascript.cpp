@@ -9,9 +9,6 @@ namespace {
 
 using Is = Atom::Kind;
 
-// `Symbol.iterator` and its kind are members' names like any other.
-bool is_well_known(Node key) { return key.field("object").text() == "Symbol"; }
-
 // Its digits are kept, as they are part of a scope.
 bool is_port(Node number) {
   const Node parent = number.parent();
@@ -37,9 +34,19 @@ bool is_discarded(Node node) {
 
 }  // namespace
 
+std::string_view JavaScriptReader::symbol_of(Node key) const {
+  if (key.field("object").text() == "Symbol") return key.text();
+  const auto found = symbols_.find(key.text());
+  if (found == symbols_.end()) return "";
+  for (const Scope* scope = scope_; scope->outer; scope = scope->outer) {
+    if (scope->variables.contains(key.text())) return "";
+  }
+  return found->second;
+}
+
 std::string_view JavaScriptReader::key_of(Node node) {
   if (!node.is("computed_property_name")) return node.is("string") ? text(node)->name : node.text();
-  if (is_well_known(node.child(0))) return node.child(0).text();
+  if (const std::string_view symbol = symbol_of(node.child(0)); !symbol.empty()) return symbol;
   implicit(node, "<key>", value(node.child(0)));
   return kAny;
 }
@@ -59,8 +66,9 @@ Arguments JavaScriptReader::list(Node node) {
 const Op* JavaScriptReader::access(Node node, const Op* stored) {
   const Node index = node.field("index");
   const Op* base = value(node.field("object"));
-  const Op* key = index && !index.is("number") && !is_well_known(index) ? value(index) : nullptr;
-  const std::string_view name = index ? index.text() : node.field("property").text();
+  const std::string_view symbol = symbol_of(index);
+  const Op* key = index && !index.is("number") && symbol.empty() ? value(index) : nullptr;
+  const std::string_view name = !symbol.empty() ? symbol : index ? index.text() : node.field("property").text();
   return stored ? store(node, base, name, stored, key) : member(node, base, name, key);
 }
 
@@ -110,8 +118,8 @@ const Op* JavaScriptReader::invocation(Node node) {
     made = call_method(node, read(node, "this"), name, arguments, instance(node, read(node, "super")));
   } else if (callee.is("member_expression") && !node.is("new_expression")) {
     made = call_method(node, value(owner), callee.field("property").text(), arguments);
-  } else if (is_well_known(callee.field("index"))) {
-    made = call_method(node, value(owner), callee.field("index").text(), arguments);
+  } else if (const std::string_view symbol = symbol_of(callee.field("index")); !symbol.empty()) {
+    made = call_method(node, value(owner), symbol, arguments);
   } else {
     const Op* target = value(callee);
     made = call(node, target, callee.is("subscript_expression") ? target->in[0] : nullptr, arguments);
@@ -299,6 +307,17 @@ void JavaScriptReader::read_module() {
   declare(root, "module", holder);
   declare(root, "exports", exports);
   module_.exports = member(root, holder, "exports");
+  for (const Node child : root.children()) {
+    const Node declaration = child.is("export_statement") ? child.field("declaration") : child;
+    for (const Node one : declaration.has_token("const") ? declaration.children() : std::vector<Node>()) {
+      const Node made = one.field("value");
+      if (!is_among(made.field("function").text(), {"Symbol", "Symbol.for"})) continue;
+      // Two files that register one text mean one member, however they quote it.
+      const Node given = made.field("arguments").child(0);
+      if (const std::optional<std::string> label = given ? text_of(given) : std::string(one.field("name").text()))
+        symbols_[one.field("name").text()] = kept("Symbol(" + *label + ")");
+    }
+  }
   for (const Node child : root.children()) statement(child);
   if (!has_default_) define(root, exports, "default", module_.exports);
   finish();

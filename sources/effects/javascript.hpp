@@ -35,8 +35,11 @@ class JavaScriptReader : public Builder {
   const Op* load(Node source);
   void read_import(Node node);
   void read_export(Node node);
+  // The name of the member that a symbol stands for; empty for any other key.
+  std::string_view symbol_of(Node key) const;
   std::string_view key_of(Node node);
 
+  std::map<std::string_view, std::string_view> symbols_;  // top-level constants, with the calls that make them
   bool has_default_ = false;
 };
 

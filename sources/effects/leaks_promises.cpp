@@ -51,6 +51,13 @@ bool starts_work(const Op& call, const Table& table) {
   });
 }
 
+// Its callee was not resolved, and is only guessed to be among the functions that an object holds.
+bool is_doubtful(const Op& call) {
+  const Values& callees = call.in[0]->cell.values;
+  return std::ranges::count(callees, Is::Function, &Atom::kind) > 0 &&
+         std::ranges::any_of(callees, [](const Atom& one) { return one.kind == Is::Lost || one.kind == Is::Builtin; });
+}
+
 // Whether the language takes it with no operation to show for it.
 bool is_taken(Node node) {
   const Node parent = node.parent();
@@ -229,6 +236,7 @@ std::vector<Leak> floating_promises(const Function& function, const Table& table
         leaks.push_back(*leak);
     }
   }
+  for (Leak& leak : leaks) leak.is_certain = leak.is_certain && !is_doubtful(*leak.at);
   return leaks;
 }
 

@@ -4,6 +4,8 @@ async function save() {}
 async function refuse() { throw new Error("no"); }
 function opened() { return fs.openSync("a", "r"); }
 function total(items: Iterable<number>) { return [...items].length; }
+const flush = Symbol("flush");
+class Queue { async [flush]() {} reset() {} }
 const EVERY = /a/g, FIRST = /a/i;
 
 /* uneffect:effect none */ export async function violatedOneBranch(k: boolean) { const p = save(); if (k) await p; }
@@ -25,6 +27,8 @@ const EVERY = /a/g, FIRST = /a/i;
   xs.forEach(() => { ps.push(save()); });
   if (ps.length > 0) await Promise.all(ps);
 }
+/* uneffect:effect none */ export function violatedSymbol() { new Queue()[flush](); }
+/* uneffect:effect none */ export function holdsBesideSymbol() { new Queue().reset(); }
 /* uneffect:effect Mutate */ export function holdsHandedOn(ps: Promise<void>[]) { ps.push(save()); }
 
 /* uneffect:effect FsRead */ export async function violatedRejection() { const fd = opened(); await refuse(); fs.closeSync(fd); }
