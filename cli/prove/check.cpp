@@ -2,6 +2,7 @@
 
 #include "cli/report_output.hpp"
 #include "prove/check/check.hpp"
+#include "reports/terminal.hpp"
 
 namespace understudy {
 namespace {
@@ -20,10 +21,12 @@ int run_check(CheckOptions& options, const ReportOutput& output) {
     if (format.empty() || format == "text") return diagnostics_text(result, colour);
     return format == "sarif" ? sarif_report(result) : report_as(format, result.report, colour);
   };
-  return output.deliver_result(project, inputs, [&]() -> ReportOutput::Result {
+  const int status = output.deliver_result(project, inputs, [&]() -> ReportOutput::Result {
     result = check_files(files, options);
     return {written_as, result.report.verdict(), result.report.exit_status()};
   });
+  for (const Remark& each : result.malformed) say(remark_text(each));
+  return result.malformed.empty() ? status : 2;
 }
 
 }  // namespace

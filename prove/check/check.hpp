@@ -8,6 +8,7 @@ namespace understudy {
 struct CheckResult {
   Report report;
   std::vector<Diagnostic> diagnostics;  // by file and place
+  std::vector<Remark> malformed;        // the other files are still checked
 };
 
 // The files that the options name. Throws an Error if there is none, or one is in no language that can be read.

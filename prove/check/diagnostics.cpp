@@ -77,7 +77,9 @@ std::string diagnostics_text(const CheckResult& result, bool colour) {
 std::string sarif_report(const CheckResult& result) {
   List results, rules;
   std::set<std::string> seen;
-  for (const Diagnostic& diagnostic : result.diagnostics) {
+  std::vector<Diagnostic> all = result.diagnostics;
+  for (const Remark& each : result.malformed) all.push_back({Diagnostic::Severity::Violated, "malformed", each});
+  for (const Diagnostic& diagnostic : all) {
     results.push_back(result_of(diagnostic));
     if (seen.insert(diagnostic.rule).second) rules.emplace_back(Record{{"id", diagnostic.rule}});
   }

@@ -21,6 +21,13 @@ std::vector<ir::Type> types_of(const Values& values) {
 
 bool changes_arguments(const Routine& routine) { return std::ranges::count(routine.function->changes, true) > 0; }
 
+bool has_recursion(Library& library, const ir::Translation& translation) {
+  for (size_t at = 0; at < translation.functions.size(); ++at) {
+    if (library.routine(translation, at).is_recursive()) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Walker Walker::aside(const Routine& routine, Values arguments) const {
@@ -76,11 +83,15 @@ bool Walker::is_pure() const {
          (contract.is_extern && attempt_->proved.contract->called.contains(routine_->function->name));
 }
 
-void Walker::trust_extern() const {
-  if (!routine_->contract->is_extern) return;
-  attempt_->assumptions.insert(routine_->function->place.text() + ": the contract of `" + routine_->function->name +
-                               "`, which is `extern`, is trusted; it changes no argument" +
-                               (is_pure() ? ", and equal arguments give equal results." : "."));
+void Walker::list_trust() const {
+  const std::string place = routine_->function->place.text(), name = "`" + routine_->function->name + "`";
+  if (routine_->contract->is_extern) {
+    attempt_->assumptions.insert(place + ": the contract of " + name +
+                                 ", which is `extern`, is trusted; it throws nothing and changes no argument" +
+                                 (is_pure() ? ", and equal arguments give equal results." : "."));
+  } else if (is_pure() && !routine_->is_deterministic) {
+    attempt_->assumptions.insert(place + ": " + name + " is trusted to be `pure`: equal arguments give equal results.");
+  }
 }
 
 // Two calls with one signature give one result.
@@ -121,6 +132,10 @@ Symbolic Walker::in_contract() const {
   const Contract& contract = *routine.contract;
   const bool is_simple =
       !routine.is_recursive() && !routine.has_loops && contract.postconditions.empty() && !contract.is_extern;
+  if (routine.has_open_loops || has_recursion(attempt_->library, *routine.translation)) {
+    attempt_->assumptions.insert(routine.function->place.text() + ": `" + routine.function->name +
+                                 "` returns where a condition calls it, with no error and no index out of range.");
+  }
   const auto is_known = [](const Symbolic& each) {
     return std::ranges::all_of(Signature().add(each).arguments, [](Term term) { return term.is(Op::Constant); });
   };
@@ -134,7 +149,7 @@ Symbolic Walker::in_contract() const {
   const Attempt::ResultType& known = result_type(types_of(arguments_));
   if ((known.has_gap && (routine.is_recursive() || routine.has_open_loops)) || known.type.is(ir::Sort::Never))
     return anything();
-  trust_extern();
+  list_trust();
   const Symbolic result = unknown(theory(), known.type, signature() / ir::describe(known.type), {.is_exact = true});
   return pick(unfolding(result), result, anything());
 }
@@ -218,12 +233,19 @@ void Walker::call_by_contract(const Statement& statement, const Walker& callee) 
   const bool is_proved = !is_exact_ && !contract.is_extern;
   const Attempt::ResultType& known = callee.result_type(is_proved ? routine.declared : types_of(callee.arguments_));
   has_gap_ |= known.has_gap;
+  // No proof has shown that it does not throw.
+  if (is_exact_ && is_caught_ && !contract.is_extern) {
+    const Term throws = fresh_truth();
+    const auto any_text = [&] { return unknown(theory(), routine.language->text, fresh_signature("error")); };
+    raised_.push_back({{state_.reach && throws, state_.slots}, any_text(), any_text(), statement.place});
+    state_.reach = state_.reach && !throws;
+  }
   if (known.type.is(ir::Sort::Never) || (known.has_gap && contract.is_extern)) {
     if (attempt_->is_typing) state_.reach = truth(false);
     return give_up(statement.place, "the result of `" + routine.function->name + "` cannot be translated");
   }
   Symbolic result = unknown(theory(), known.type, callee.signature() / ir::describe(known.type), {.is_exact = true});
-  callee.trust_extern();
+  callee.list_trust();
   if (is_proved) attempt_->relied_on.push_back(routine.definition());
   if (!attempt_->is_typing) {
     if (is_exact_ || contract.is_pure || contract.postconditions.empty()) trust(callee.unfolding(result));
@@ -256,6 +278,7 @@ void Walker::call(const Statement& statement) {
   Walker callee(*attempt_, routine, arguments, state_.reach);
   callee.is_quiet_ = is_quiet_;
   callee.is_exact_ = is_exact_;
+  callee.is_caught_ = is_caught_;
   callee.depth_ = depth_ + 1;
   callee.last_head_ = last_head_;
   if (!is_exact_) {
@@ -285,6 +308,12 @@ void Walker::call(const Statement& statement) {
   }
   if (is_abstract)
     give_up(statement.place, name + " may change an argument, or be given one that is not of its declared type", fits);
+  // No proof has shown that its gaps are out of reach, and past them it may give or change anything.
+  if (!is_exact_ && !fits.is_false() && attempt_->library.is_passed_over(routine.function->node) &&
+      callee.result_type(routine.declared).has_gap) {
+    if (is_abstract) return give_up(statement.place, name + " has no `verify`, and not all of it can be translated");
+    fits = truth(false);
+  }
   // The contract was proved for the declared types alone. For other arguments, the callee is known by its body.
   State other{is_abstract ? truth(false) : state_.reach && !fits, state_.slots};
   state_.reach = state_.reach && fits;

@@ -36,7 +36,7 @@ class Job {
     size_t count = 0;
     for (const ir::Definition& each : file.definitions) {
       const contracts::Contract& contract = library_.contract(each.node);
-      if (contract.is_stated && is_proved_here(file, contract) && count++ % shares == share)
+      if (contract.is_stated && !contract.is_extern && !library_.is_passed_over(each.node) && count++ % shares == share)
         found.push_back(judge(each));
     }
     if (share == 0) add_strays(checked, file, found);
@@ -46,20 +46,14 @@ class Job {
  private:
   struct File {
     std::vector<ir::Definition> definitions;
-    bool has_marks = false;
     std::unique_ptr<Stand> stand;
   };
-
-  static bool is_proved_here(const File& file, const contracts::Contract& contract) {
-    return !contract.is_extern && (contract.is_marked || !file.has_marks);
-  }
 
   File& file_at(const fs::path& path) {
     const auto [found, is_new] = files_.try_emplace(path);
     File& file = found->second;
     if (!is_new) return file;
     file.definitions = library_.definitions_in(path);
-    for (const ir::Definition& each : file.definitions) file.has_marks |= library_.contract(each.node).is_marked;
     if (!file.definitions.empty()) file.stand = std::make_unique<Stand>(path, file.definitions, options_);
     return file;
   }
@@ -71,11 +65,10 @@ class Job {
     const ir::Place place = library_.sources.place_of(wanted.node);
     const File& file = file_at(place.file);
     const auto own = std::ranges::find(file.definitions, wanted.node, &ir::Definition::node);
-    if (const contracts::Contract& contract = library_.contract(wanted.node);
-        contract.is_stated && !is_proved_here(file, contract)) {
+    if (library_.is_passed_over(wanted.node)) {
       outcome = {.obligations = 1,
                  .assumptions = {place.text() + ": the contract of `" + wanted.name +
-                                 "`, which is not marked `verify`, is trusted."}};
+                                 "`, which is not marked `verify`, is trusted; it throws nothing."}};
     } else if (own == file.definitions.end()) {
       outcome.obstacles = {{place, "this function cannot be called on its own"}};
     } else {
@@ -142,7 +135,7 @@ class Job {
     for (const ir::Definition& each : file.definitions) {
       const contracts::Contract& contract = library_.contract(each.node);
       lines.merge(std::set(contract.lines));
-      if (contract.postconditions.empty() || contract.is_extern || is_proved_here(file, contract)) continue;
+      if (contract.postconditions.empty() || !library_.is_passed_over(each.node)) continue;
       const Remark remark = remark_at(contract.postconditions[0].place,
                                       each.name + " is not proved, as other functions here have `verify`");
       found.push_back({.file = checked.path, .diagnostics = {{Severity::Warning, "unmarked", remark}}});

@@ -200,7 +200,9 @@ Symbolic set_of(Theory& theory, const SequencePtr& list) {
   entries.made = {Made::Distinct, list};
   const Case made = collection("Set", std::make_shared<Sequence>(entries)).cases[0];
   theory.define(entries.length, [=, &theory] {
-    return entries.length <= list->length && same(entries.length < integer(1), list->length < integer(1)) &&
+    // On a path that is not taken, a length may be negative.
+    return (entries.length < integer(1) || entries.length <= list->length) &&
+           same(entries.length < integer(1), list->length < integer(1)) &&
            theory.each_position(entries.length, [=, &theory](Term at) {
              return integer(0) <= position_of(theory, of_list(list).cases[0], entries.at(at));
            });

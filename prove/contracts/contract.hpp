@@ -51,6 +51,7 @@ struct Routine {
   // These hold of it together with all that it calls.
   std::vector<Node> callees;
   bool has_loops = false, has_open_loops = false, is_deterministic = true;
+  bool lists_fields = false;  // it may copy, count or test an object's fields without naming them
 
   bool reaches(Node other) const;
   bool is_recursive() const { return reaches(function->node); }
@@ -64,6 +65,11 @@ struct Routine {
   bool returns(ir::Var variable) const;
 };
 
+// As C and Java do.
+inline bool has_fixed_types(const ir::FrontEnd& language) {
+  return language.integer.is(ir::Sort::Int) && language.integer.bits > 0;
+}
+
 // Of a definition: a constant's node is its name.
 inline bool is_constant(Node definition) { return definition.is_any({"identifier", "constant"}); }
 
@@ -76,6 +82,8 @@ class Library {
   explicit Library(const fs::path& project);
 
   const Contract& contract(Node function);
+  // Whether its contract goes unproved, because only other functions of its file have `verify`.
+  bool is_passed_over(Node function);
   const Routine& routine(const ir::Translation& translation, size_t index);
   const Routine& translated(const ir::Definition& definition, const std::vector<ir::Type>& arguments);
   // For its declared parameter types. Throws an Obstacle if it has none.
@@ -89,7 +97,6 @@ class Library {
 
  private:
   struct Translated {
-    Node node;
     std::vector<ir::Type> arguments;
     ir::Translation translation;
   };
@@ -98,6 +105,7 @@ class Library {
   void read_parameters(Routine& routine, const ir::Definition& definition);
 
   std::map<fs::path, std::vector<ir::Definition>> definitions_;
+  std::map<fs::path, bool> has_marks_;
   std::map<const char*, Contract> contracts_;
   std::map<std::tuple<const char*, std::string, bool>, std::optional<ir::Definition>> names_;
   std::map<const char*, std::list<Translated>> translations_;

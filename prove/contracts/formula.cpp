@@ -71,6 +71,7 @@ Term cases_are_equal(Theory& theory, const Case& a, const Case& b, bool strictly
     const SequencePtr x = entries_like(a, b), y = entries_like(b, a);
     return x && y ? lies_within(theory, x, y, strictly) && lies_within(theory, y, x, strictly) : fresh_truth();
   }
+  theory.lists_fields = true;
   Terms all;
   for (const Case* side : {&a, &b}) {
     for (const std::string& name : side->shape.fields) {
@@ -185,6 +186,8 @@ Symbolic Lowering::member(const Syntax& syntax, const Case& object, const std::s
   if (key == "toNat" && object.is(ir::Sort::Int)) return integer_value(greatest(object.scalar, integer(0)));
   // It may be a getter.
   if (syntax.form == Form::Member && syntax.operands[0].name == "this") give_up(syntax);
+  // A shim writes a dictionary whose keys are strings as a record. That has a size, and in Ruby other methods.
+  if (is_length || words_->language == "ruby") return anything();
   // Anything but a plain record has members that the translation does not list.
   return object.is(ir::Sort::Record) && object.shape.wire == ir::Wire::Plain ? undefined() : anything();
 }
@@ -194,6 +197,7 @@ Symbolic Lowering::element(const Syntax& syntax, const Case& object, const Case&
   if (entries_of(object)) return get(object, alone(key));
   const SequencePtr items = items_of(object);
   if (!items && object.is(ir::Sort::Record) && key.is(ir::Sort::String)) {
+    theory().lists_fields = true;
     Symbolic found = undefined();
     for (const std::string& name : object.shape.fields)
       found = pick(same(key.scalar, text_constant(name, key.shape.units)), *object.field(name), found);
@@ -335,6 +339,7 @@ Symbolic Lowering::record(const Syntax& syntax) const {
     if (each.form != Form::Spread || value.cases.size() != 1) give_up(each);
     const Case& source = value.cases[0];
     if (!source.is(ir::Sort::Record) || source.shape.wire != ir::Wire::Plain) give_up(each);
+    theory().lists_fields = true;
     for (const std::string& key : source.shape.fields) set(key, *source.field(key));
   }
   return alone(made);

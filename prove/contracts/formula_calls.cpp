@@ -117,6 +117,7 @@ Symbolic Lowering::applied(const Syntax& arrow, const Values& arguments) const {
 Symbolic Lowering::has(const Syntax& syntax, const Case& holder, const Symbolic& key) const {
   if (entries_of(holder) || items_of(holder)) return boolean(integer(0) <= position_of(theory(), holder, key));
   if (holder.is(ir::Sort::Null)) return invalid();
+  theory().lists_fields = true;
   return of_known(key, [&](const Case& each) {
     if (holder.is(ir::Sort::Record) && holder.fields.empty()) return boolean(truth(false));
     if (!holder.is(ir::Sort::Record) || !each.is(ir::Sort::String)) give_up(syntax);

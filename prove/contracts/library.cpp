@@ -62,7 +62,14 @@ void attach(Routine& routine, const ir::Block& block, const Statement* loop, std
   }
 }
 
+bool lists_fields(Node node) {
+  if (node.is_any({"spread_element", "rest_pattern"})) return node.parent().is_any({"object", "object_pattern"});
+  if (node.is_any({"binary_expression", "for_in_statement"})) return node.field("operator").text() == "in";
+  return node.is("member_expression") && is_among(node.field("object").text(), {"Object", "JSON"});
+}
+
 void survey(Routine& routine, const ir::Function& function, std::set<size_t>& seen) {
+  routine.lists_fields |= std::ranges::any_of(function.node.descendants(), lists_fields);
   const Routine own{routine.translation, &function};
   ir::for_each_statement(function.body, [&](const Statement& each) {
     routine.has_loops |= each.kind == StatementKind::Loop;
@@ -147,6 +154,16 @@ const Contract& Library::contract(Node function) {
   return contracts_.emplace(function.text().data(), read_contract(sources, function)).first->second;
 }
 
+bool Library::is_passed_over(Node function) {
+  const auto [has_marks, is_new] = has_marks_.try_emplace(sources.file_of(function));
+  if (is_new) {
+    for (const ir::Definition& each : definitions_in(has_marks->first))
+      has_marks->second |= contract(each.node).is_marked;
+  }
+  const Contract& own = contract(function);
+  return has_marks->second && own.is_stated && !own.is_marked && !own.is_extern;
+}
+
 void Library::read_parameters(Routine& routine, const ir::Definition& definition) try {
   if (is_constant(definition.node)) return;
   for (const ir::Parameter& each : routine.language->parameters(sources, definition)) {
@@ -156,8 +173,7 @@ void Library::read_parameters(Routine& routine, const ir::Definition& definition
     if (type) type = refined(*type, each.name, *routine.contract);
     if (!type && word != routine.contract->types.end()) type = type_from_word(word->second, *routine.language);
     // Where any reference may be null, one that the contract is silent about is not, as in JML.
-    if (type && routine.language->integer.is(ir::Sort::Int) && routine.language->integer.bits > 0 &&
-        !routine.contract->speaks_of_null) {
+    if (type && has_fixed_types(*routine.language) && !routine.contract->speaks_of_null) {
       routine.leaves_out_null |= without_null(*type) != *type;
       type = without_null(*type);
     }
@@ -194,8 +210,7 @@ const Routine& Library::translated(const ir::Definition& definition, const std::
   std::ranges::transform(arguments, std::back_inserter(types), source_type);
   std::list<Translated>& all = translations_[definition.node.text().data()];
   auto found = std::ranges::find(all, types, &Translated::arguments);
-  if (found == all.end())
-    found = all.insert(found, {definition.node, types, ir::translate(sources, definition, types)});
+  if (found == all.end()) found = all.insert(found, {types, ir::translate(sources, definition, types)});
   return routine(found->translation, 0);
 }
 

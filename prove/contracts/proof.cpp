@@ -127,6 +127,10 @@ class Proof {
     }
     if (std::ranges::count(routine_.function->changes, true) > 0)
       outcome_.assumptions.insert("No two arguments of `" + definition_.name + "`, or parts of them, are one object.");
+    const Theory& theory = attempt_.theory;
+    if (!has_fixed_types(*routine_.language) && theory.has_unknown_objects &&
+        (theory.lists_fields || routine_.lists_fields))
+      outcome_.assumptions.insert("An object has just the fields that its type declares.");
     if (routine_.leaves_out_null)
       outcome_.assumptions.insert("No argument of `" + definition_.name + "` is null, or holds null.");
   }

@@ -49,6 +49,7 @@ Signature& Signature::add(const Symbolic& value) {
   for (const Case& each : value.cases) {
     name += std::to_string(static_cast<int>(each.shape.sort)) + ":" + std::to_string(static_cast<int>(each.shape.wire));
     name += each.shape.name + joined(each.shape.fields, ",");
+    if (each.is(ir::Sort::Opaque)) name += Pool::fresh("some value");
     if (value.cases.size() > 1) arguments.push_back(each.when);
     if (each.scalar.exists()) arguments.push_back(each.scalar);
     if (each.list) {

@@ -47,7 +47,9 @@ class Theory {
   // The sums that have been given a name, with their addends and the range of those.
   std::map<std::string, std::pair<Predicate, smt::Range>> sums;
   bool has_two_readings = false;  // a condition means one thing as an expression, and another in the checked language
-  int nesting = 0;                // how many predicates are being given a name
+  bool has_unknown_objects = false;  // whose fields are known by their type alone
+  bool lists_fields = false;         // a condition goes through all the fields of an object
+  int nesting = 0;                   // how many predicates are being given a name
 
  private:
   friend class Grounding;

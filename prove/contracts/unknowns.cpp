@@ -84,6 +84,7 @@ Symbolic unknown(Theory& theory, const ir::Type& type, const Signature& name, Ex
       return of_list(std::make_shared<Sequence>(Sequence{leaf("#", Sort::Int, {0, extent.longest}), item, name}), type);
     }
     case ir::Sort::Record: {
+      theory.has_unknown_objects |= type.wire == ir::Wire::Plain;
       std::vector<Symbolic> fields;
       for (size_t at = 0; at < type.parts.size(); ++at)
         fields.push_back(unknown(theory, type.parts[at], name / (".'" + type.fields[at] + "'"), extent));

@@ -72,7 +72,7 @@ Vocabulary Walker::vocabulary(Names names) const {
                          const std::string& name, const Values* given) -> std::optional<Symbolic> {
     const std::optional<ir::Definition>& found = attempt.library.named(function, name, given != nullptr);
     if (!found || is_constant(found->node) != (given == nullptr)) return std::nullopt;
-    const bool is_typed = language->integer.bits > 0 && language->integer.is(ir::Sort::Int);
+    const bool is_typed = has_fixed_types(*language);
     std::vector<ir::Type> types = is_typed ? attempt.library.translated(*found).declared : std::vector<ir::Type>();
     Values arguments = given ? *given : Values();
     Term are_passed = truth(!is_typed || types.size() == arguments.size());
@@ -97,8 +97,8 @@ Vocabulary Walker::vocabulary(const ir::Scope& scope) const {
     const Slot& slot = state_.slots[variable];
     names[name] = slot.value ? pick(slot.is_set, *slot.value, anything()) : anything();
   };
-  for (const auto& [name, variable] : scope) add(name, variable);
   for (const auto& [name, variable] : routine_->ghosts) add(name, variable);
+  for (const auto& [name, variable] : scope) add(name, variable);
   for (const Frame& frame : frames_) {
     if (!frame.start.exists()) continue;
     const Term passes = scalar_of(*state_.slots[routine_->counter_of(*frame.loop)].value, ir::Sort::Int) - frame.start;

@@ -127,7 +127,9 @@ void Walker::arrive(ir::Label label) {
 
 void Walker::catch_errors(const Statement& statement) {
   std::vector<Raised> outer = std::exchange(raised_, {});
+  const bool was_caught = std::exchange(is_caught_, true);
   run(statement.body);
+  is_caught_ = was_caught;
   State caught{truth(false)};
   for (Raised& each : std::exchange(raised_, std::move(outer))) {
     each.state.set(statement.variables[0], each.type);
@@ -166,6 +168,8 @@ void Walker::note(const Statement& statement) {
   for (const Step* step : routine_->steps_at(statement)) {
     if (state_.reach.is_false()) return;
     if (step->name == "assert" && !is_exact_) require(*step->clause, vocabulary(statement.scope));
+    if (step->name == "ghost" && statement.scope.contains(step->ghost))
+      malformed(step->place, "`" + step->ghost + "` is a variable of the program; give the ghost another name");
     if (step->name == "ghost" && !is_exact_)
       state_.set(routine_->ghosts.at(step->ghost), value_of(*step->clause, vocabulary(statement.scope)));
     if (!is_among(step->name, {"assume", "havoc", "skip"})) continue;

@@ -147,7 +147,7 @@ class Walker {
   const Attempt::ResultType& result_type(const std::vector<ir::Type>& arguments) const;
   ir::Type type_within_range() const;
   bool is_pure() const;
-  void trust_extern() const;
+  void list_trust() const;
   Signature signature() const;
   Term unfolding(const Symbolic& result) const;
   Symbolic in_contract() const;
@@ -166,6 +166,7 @@ class Walker {
   bool is_quiet_ = false;
   // It is for a call in a contract: integers are exact, and no other contract is used.
   bool is_exact_ = false;
+  bool is_caught_ = false;  // it is within a `try`, its own or a caller's
   bool has_gap_ = false;
   Term failed_;
 };

@@ -30,6 +30,7 @@ def test_case(project, case):
     ("ensures \\result > m", '"m" names nothing'),
     ("requires forall(k, [n][k] > 0)", "no input satisfies"),
     ("ensures \\result.totl > 0 ==> false", 'no member "totl"'),
+    ("ghost n = 5", "a variable of the program"),
     ("type n rael", 'did you mean "real"'),
     ("type m real", "no variable of this function"),
 ])
@@ -54,6 +55,28 @@ def test_a_near_miss_does_not_pass(project, line, cause):
 def test_a_directive_outside_a_function_that_can_be_proved_is_not_passed_over(project):
     project.write("f.ts", "export class A {\n  get f(): number {\n    //@ ensures false\n    return 1;\n  }\n}\n")
     assert "f.ts:3:5" in project.run("check", "f.ts", status=3).stdout
+
+
+def test_malformed_files_leave_the_findings_of_the_others(project):
+    comments = ["//@ ensure true", "//@ ensures m", "/* uneffect:effect Consol */", "//@ ensures false",
+                "/* uneffect:effect none */"]
+    for at, comment in enumerate(comments):
+        project.write(f"src/{at}.ts", f"{comment}\nexport function f(): void {{ console.log(1); }}\n")
+    said = project.run("check", "src", "--format", "sarif", "--write-effect-baseline", "effects.json", status=2)
+    found = {each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]: each["ruleId"]
+             for each in json.loads(said.stdout)["runs"][0]["results"] if each["level"] == "error"}
+    assert [found[f"src/{at}.ts"] for at in range(5)] == ["malformed"] * 3 + ["ensures", "undeclared-effect"]
+    assert "src/0.ts:1:1" in said.stderr and not (project.root / "effects.json").exists()
+
+
+def test_a_proof_that_needs_all_the_fields_of_an_object_says_so(project):
+    cases = {"plain": ("p.a", "result === p.a"), "spread": ("({b: 1, ...p}).b", "result === 1"),
+             "keys": ("Object.keys(p).length", "result === 1"), "has": ("1", "!('b' in p)")}
+    project.write("f.ts", "".join(
+        f"//@ ensures {claim}\nexport function {name}(p: {{a: number}}) {{ return {body}; }}\n"
+        for name, (body, claim) in cases.items()))
+    checks = project.report("check", "f.ts")["checks"]
+    assert [each["name"] for each in checks if "just the fields" in str(each["assumptions"])] == list(cases)[1:]
 
 
 def test_a_call_into_another_file_is_held_to_its_requires(project):

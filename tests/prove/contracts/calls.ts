@@ -55,3 +55,24 @@ export function steps(n: number): number {
   //@ ensures \result === n
   return n === 0 ? 0 : steps(n - 1) + 1;
 }
+
+function digits(n: number): number {
+  if (n < -5000) throw new Error("too small");
+  return n <= 0 ? 0 : digits(n - 1);
+}
+
+function digitsOrNothing(n: number): number | undefined {
+  try { return digits(n); } catch { return undefined; }
+}
+
+// expect: violated
+export function neverCaught(n: number): number {
+  //@ ensures digitsOrNothing(n) !== undefined
+  return n;
+}
+
+// expect: holds `digits` returns where a condition calls it
+export function hasDigits(n: number): number {
+  //@ ensures typeof digits(n) === "number"
+  return n;
+}

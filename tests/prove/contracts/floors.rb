@@ -12,3 +12,10 @@ def untyped(number)
   #@ ensures \result >= 0
   number.abs
 end
+
+# expect: unproved
+def copied(number)
+  #@ type number int
+  #@ ensures \result.size == 1
+  Marshal.load(Marshal.dump({ 'a' => number }))
+end
