@@ -3,6 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "adapters/embedded.hpp"
+#include "bundles/hash.hpp"
+
 namespace understudy {
 namespace {
 
@@ -24,6 +27,15 @@ fs::path cache_root() {
 }
 
 }  // namespace
+
+std::string shim_name(const std::string& language, const std::string& compiler) {
+  Sha256 key;
+  key.add(compiler);
+  for (const auto& [name, bytes] : embedded_files()) {
+    if (name.starts_with(language + "/")) key.add(bytes);
+  }
+  return language + "-" + key.finish();
+}
 
 fs::path cached_folder(const std::string& name, const fs::path& spare,
                        const std::function<void(const fs::path&)>& fill) {

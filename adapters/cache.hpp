@@ -8,6 +8,9 @@
 
 namespace understudy {
 
+// A name for what `compiler` makes of a language's shim.
+std::string shim_name(const std::string& language, const std::string& compiler);
+
 // A folder that `fill` has filled, now or in an earlier run. `name` must tell everything that its contents depend on.
 // Programs are run from it, so the cache is used only if nobody else can write to it; else `spare` is filled.
 fs::path cached_folder(const std::string& name, const fs::path& spare,

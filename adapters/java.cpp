@@ -6,7 +6,6 @@
 #include <map>
 
 #include "adapters/cache.hpp"
-#include "adapters/embedded.hpp"
 #include "bundles/error.hpp"
 #include "bundles/hash.hpp"
 #include "bundles/json.hpp"
@@ -23,6 +22,9 @@ constexpr Seconds kCompiling{600};
 // For a quick start, and no file in the system's temporary folder.
 constexpr std::array kJvmFlags = {"-XX:+IgnoreUnrecognizedVMOptions", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData",
                                   "-Xshare:auto"};
+
+// javac's own classes, as the JVM has loaded them. It starts sooner from this.
+constexpr const char* kArchive = "javac.jsa";
 
 constexpr std::array kTypeKeywords = {"class", "interface", "enum", "record"};
 
@@ -189,8 +191,8 @@ std::string compiler_for(const std::string& java, const Program& program) {
        found.string());
 }
 
-void compile(const Preparation& given, const std::string& javac, const Layout& layout, const fs::path& output) {
-  Words words{javac};
+void compile(const Preparation& given, const Words& javac, const Layout& layout, const fs::path& output) {
+  Words words = javac;
   for (const char* flag : kJvmFlags) words.push_back(fmt::format("-J{}", flag));
   words.insert(words.end(),
                {"-encoding", "UTF-8", "-parameters", "-nowarn", "-Xmaxerrs", "5", "-Xprefer:source", "-implicit:class",
@@ -216,22 +218,24 @@ void compile(const Preparation& given, const std::string& javac, const Layout& l
 fs::path compiled_shim(const Preparation& given, const std::string& javac) {
   // Where `javac` is a script, it may stand for another JDK each time.
   const fs::path compiler = fs::canonical(javac), release = compiler.parent_path().parent_path() / "release";
+  fs::path spare = given.scratch / "shim";
   const auto fill = [&](const fs::path& folder) {
     Layout shim{.given = given, .class_path = {folder}};
     for (const fs::path& file : files_below(given.unpack("java"))) shim.sources.push_back(file);
-    compile(given, javac, shim, folder);
+    if (folder == spare) return compile(given, {javac}, shim, folder);
+    try {
+      compile(given, {javac, "-J-XX:ArchiveClassesAtExit=" + (folder / kArchive).string()}, shim, folder);
+    } catch (const Error&) {
+      // Some JVMs refuse to write one.
+      fs::remove(folder / kArchive);
+      compile(given, {javac}, shim, folder);
+    }
   };
-  fs::path spare = given.scratch / "shim";
   if (!fs::is_regular_file(release)) {
     fill(spare);
     return spare;
   }
-  Sha256 key;
-  key.add(compiler.string() + read_file(release));
-  for (const auto& [name, bytes] : embedded_files()) {
-    if (name.starts_with("java/")) key.add(bytes);
-  }
-  return cached_folder("java-" + key.finish(), spare, fill);
+  return cached_folder(shim_name("java", compiler.string() + read_file(release) + kArchive), spare, fill);
 }
 
 }  // namespace
@@ -242,8 +246,11 @@ Shim prepare_java(const Preparation& given) {
   const fs::path classes = given.scratch / "classes";
   layout.class_path.insert(layout.class_path.begin(), classes);
   const std::string javac = compiler_for(runtime[0], given.program);
-  compile(given, javac, layout, classes);
-  layout.class_path.insert(layout.class_path.begin(), compiled_shim(given, javac));
+  const fs::path shim = compiled_shim(given, javac);
+  Words compiler{javac};
+  if (fs::exists(shim / kArchive)) compiler.push_back("-J-XX:SharedArchiveFile=" + (shim / kArchive).string());
+  compile(given, compiler, layout, classes);
+  layout.class_path.insert(layout.class_path.begin(), shim);
 
   const auto sets_locale = [](const std::string& word) { return word.starts_with("-Duser.language="); };
   write_file(given.scratch / "java.json",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "adapters/c/plan.hpp"
+#include "adapters/cache.hpp"
 #include "bundles/error.hpp"
 #include "bundles/json.hpp"
 #include "bundles/parallel.hpp"
@@ -75,6 +76,14 @@ class Compiler {
   // A linker looks in these only for what came before them.
   Words libraries;
 
+  // What tells it from other compilers. Nothing if it has flags, since they may name files that change.
+  std::optional<std::string> identity() const {
+    if (command_.size() > 1) return std::nullopt;
+    const fs::path file = fs::canonical(find_executable(command_[0], program_.root));
+    return fmt::format("{} {} {}", file.string(), fs::file_size(file),
+                       fs::last_write_time(file).time_since_epoch().count());
+  }
+
   // Warnings are off, so that the user's -Werror does not judge the shim or the glue.
   std::string run(const Words& words) const {
     const Finished done =
@@ -108,12 +117,22 @@ class Build {
 
   Command run() {
     const std::string banner = compiler_.run({"--version"});
-    in_parallel(2, [&](size_t job) { job == 0 ? build_program(banner.substr(0, banner.find('\n'))) : build_shim(); });
+    in_parallel(
+        2, [&](size_t job) { job == 0 ? build_program(banner.substr(0, banner.find('\n'))) : provide_shim(banner); });
     return {.words = {shim_ / "serve", shim_ / "program.so", shim_ / "plan.json"}};
   }
 
  private:
-  void build_shim() const {
+  void provide_shim(const std::string& banner) const {
+    const std::optional<std::string> compiler = compiler_.identity();
+    if (!compiler) return build_shim(shim_);
+    const fs::path folder =
+        cached_folder(shim_name("c", *compiler + banner), shim_, [&](const fs::path& into) { build_shim(into); });
+    if (folder != shim_) fs::copy_file(folder / "serve", shim_ / "serve");
+  }
+
+  void build_shim(const fs::path& folder) const {
+    fs::create_directories(folder);
     std::string whole = "#define _GNU_SOURCE 1\n";
     for (const fs::directory_entry& entry : fs::directory_iterator(shim_)) {
       const fs::path& file = entry.path();
@@ -122,7 +141,7 @@ class Build {
     write_file(shim_ / "whole", whole);
     // It starts sooner unoptimised. The user's flags stay for the sake of the target and of sanitizers.
     compiler_.run({"-std=gnu11", "-O0", "-fno-fast-math", "-fvisibility=hidden", "-rdynamic", "-pthread", "-xc",
-                   shim_ / "whole", "-o", shim_ / "serve", "-ldl"});
+                   shim_ / "whole", "-o", folder / "serve", "-ldl"});
   }
 
   void build_program(const std::string& version) {
