@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "prove/contracts/contract.hpp"
+#include "sources/scripting/keywords.hpp"
 
 namespace understudy::contracts {
 namespace {
@@ -167,6 +168,8 @@ bool Library::is_passed_over(Node function) {
 void Library::read_parameters(Routine& routine, const ir::Definition& definition) try {
   if (is_constant(definition.node)) return;
   for (const ir::Parameter& each : routine.language->parameters(sources, definition)) {
+    if (scripting::is_keyword(each))
+      ir::unsupported(definition.node, "the keyword parameter `" + each.name.substr(0, each.name.size() - 1) + "`");
     routine.parameters.push_back(each.name);
     const auto word = routine.contract->types.find(each.name);
     std::optional<ir::Type> type = each.type;

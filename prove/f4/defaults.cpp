@@ -27,7 +27,7 @@ ShorterCalls::ShorterCalls(const Setting& setting, const Options& options, const
                            const Pair& whole) {
   const auto& [legacy, replacement] = whole.halves;
   for (size_t omitted = 1; omitted <= legacy.optional_parameters() && excluded.empty(); ++omitted) {
-    const size_t given = legacy.types.size() - omitted;
+    const size_t given = legacy.positional_arguments() - omitted;
     // Then the whole call's domain has the missing argument already.
     if (whole.same_language() &&
         std::ranges::count(shapes_of(legacy.types[given]), ir::Wire::Undefined, &ir::Type::wire))
@@ -49,7 +49,7 @@ Proof ShorterCalls::extended(Proof whole, const std::function<Proof(const Pair&)
   for (const Pair& pair : pairs) {
     if (check.verdict() != Verdict::NoDifferenceFound) break;
     const Half& legacy = pair.halves[kLegacy];
-    const std::string& name = legacy.parameters[legacy.types.size()].name;
+    const std::string& name = legacy.parameters[legacy.positional_arguments()].name;
     Proof shorter = decide(pair);
     shorter.check.cases += check.cases;
     std::ranges::move(check.waived, std::back_inserter(shorter.check.waived));

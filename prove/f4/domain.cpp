@@ -10,11 +10,13 @@
 #include "prove/f4/surroundings.hpp"
 #include "prove/f4/types.hpp"
 #include "prove/smt/compute.hpp"
+#include "sources/scripting/keywords.hpp"
 
 namespace understudy::f4 {
 
 using namespace symbolic;
 using ir::Sort;
+using scripting::is_keywords;
 
 namespace {
 
@@ -56,6 +58,13 @@ std::string describe(const Variant& variant) {
     parts.push_back((type.fields.empty() ? "" : type.fields[at] + ": ") + describe(variant.parts[at]));
   }
   if (type.is(Sort::List)) return "list of (" + parts[0] + ")";
+  if (type.wire == ir::Wire::Collection) {
+    const Layout& entry = variant.parts[0][0].parts[0];
+    return type.name == "Set"
+               ? "set of (" + describe(entry) + ")"
+               : "dict of (" + describe(entry[0].parts[0]) + ") to (" + describe(entry[0].parts[1]) + ")";
+  }
+  if (is_keywords(type)) return "{" + joined(parts, ", ") + "}";
   if (type.is(Sort::Record)) return type.name + "{" + joined(parts, ", ") + "}";
   type.among = variant.among;
   if (!type.is_number() || !type.among.empty()) return ir::describe(type);
@@ -95,7 +104,8 @@ Product::Product(const Setting& setting, const Pair& pair, const Options& option
   conventions_ = {exact, legacy.front_end->text.units != replacement.front_end->text.units};
   for (size_t at = 0; at < legacy.types.size(); ++at) {
     const bool is_passed = !pair.mapping.args && at < replacement.types.size();
-    add_input(parameters, legacy.parameters[at].name, legacy.types[at], is_passed ? replacement.types[at] : ir::Type());
+    add_input(parameters, is_keywords(legacy.types[at]) ? "keywords" : legacy.parameters[at].name, legacy.types[at],
+              is_passed ? replacement.types[at] : ir::Type());
     arguments[kLegacy].push_back(assemble(conventions_, parameters.back().layout, parameters.back().leaves));
   }
   try {
@@ -188,6 +198,10 @@ Call Product::call(Role role, const Assignment& inputs) const {
   smt::Evaluator evaluate(inputs);
   Call made{pair_.subject, pair_.halves[role].definition.operation};
   for (const Datum& argument : arguments[role]) made.args.push_back(concrete(argument, evaluate));
+  if (!made.args.empty() && is_keywords(pair_.halves[role].types.at(made.args.size() - 1))) {
+    made.kwargs = made.args.back().record();
+    made.args.pop_back();
+  }
   for (const auto& [name, items] : answer_items_[role]) {
     for (int at = 0; at < kAnswersSent; ++at) {
       made.answers.emplace_back(Record{{"to", name}, {"return", concrete(items(smt::integer(at)), evaluate)}});

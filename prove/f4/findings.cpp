@@ -164,8 +164,12 @@ void Findings::note_unconfirmed(const Product& product, const Claim& claim, cons
   note_stop(claim, answer.model);
   if (meets_unsupported) return;
   std::string shown_input = "a very long input";
-  if (longest_list(product, answer.model) < 1000)
-    shown_input = abridged(to_json(product.call(kLegacy, answer.model).args), 200);
+  try {
+    if (longest_list(product, answer.model) < 1000)
+      shown_input = abridged(to_json(product.call(kLegacy, answer.model).args), 200);
+  } catch (const smt::TooLarge& problem) {
+    shown_input = std::string("an input where ") + problem.what();
+  }
   if (answer.is(smt::Answer::Kind::Doubtful)) {
     doubt =
         "the solver gave no exact answer: they use functions that it does not know, or operations that need a larger "

@@ -8,6 +8,8 @@
 #include "bundles/yaml.hpp"
 #include "prove/f4/mappings.hpp"
 #include "prove/f4/types.hpp"
+#include "sources/scripting/keywords.hpp"
+#include "sources/scripting/values.hpp"
 
 namespace understudy::f4 {
 namespace {
@@ -88,7 +90,9 @@ std::optional<ir::Type> annotated_since(const Pair& pair, size_t at) try {
   const Half& half = pair.halves[kReplacement];
   if (!pair.same_language() || pair.mapping.args) return std::nullopt;
   const std::vector<ir::Parameter> parameters = half.front_end->parameters(*half.sources, half.definition);
-  return at < parameters.size() ? parameters[at].type : std::nullopt;
+  if (at >= parameters.size()) return std::nullopt;
+  const ir::Parameter& own = pair.halves[kLegacy].parameters[at];
+  return scripting::is_keyword(own) && own.name != parameters[at].name ? std::nullopt : parameters[at].type;
 } catch (const ir::Unsupported&) {
   return std::nullopt;
 }
@@ -122,6 +126,30 @@ std::vector<ir::Type> legacy_types(const Pair& pair, const Options& options, con
   return types;
 }
 
+// Whether each parameter has a default, those that take only a keyword too.
+std::vector<bool> defaults_of(const Half& half) {
+  std::vector<bool> found;
+  for (const Node each : half.definition.node.field("parameters").children()) {
+    if (!each.kind().ends_with("separator"))
+      found.push_back(each.field("value") || each.is_any({"assignment_pattern", "optional_parameter"}));
+  }
+  return found;
+}
+
+// Leaves out the last `omitted` positional arguments, and gathers the keywords into a record.
+std::vector<ir::Type> as_called(const Half& half, std::vector<ir::Type> types, size_t omitted) {
+  ir::Type keywords = ir::record_type({}, {}).written_as(ir::Wire::Plain, std::string(scripting::kKeywords));
+  for (size_t at = half.positional_parameters(); at < types.size(); ++at) {
+    const std::string& name = half.parameters[at].name;
+    keywords.fields.push_back(name.substr(0, name.size() - 1));
+    keywords.parts.push_back(defaults_of(half).at(at) ? ir::one_of({types[at], ir::null_type(ir::Wire::Absent)})
+                                                      : types[at]);
+  }
+  types.resize(half.positional_parameters() - omitted);
+  if (!keywords.fields.empty()) types.push_back(keywords);
+  return types;
+}
+
 // The class in "com.acme.Pricing.total(int)"; empty if there is none.
 std::string class_in(const std::string& operation) {
   const std::vector<std::string> parts = split(operation, '.');
@@ -138,6 +166,13 @@ std::string text_of_file(const Half& half, const std::string& stem) {
 std::vector<ir::Type> replacement_types(const Pair& pair) {
   std::vector<ir::Type> types = pair.halves[kLegacy].types;
   if (!pair.mapping.kwargs.empty()) ir::unsupported({}, "a mapping with `kwargs`");
+  const auto is_native = [](const ir::Type& type) {
+    return scripting::is_keywords(type) || type.wire == ir::Wire::Collection;
+  };
+  for (const ir::Type& type : types) {
+    if (scripting::holds(type, is_native) && (pair.mapping.args || !pair.same_language()))
+      ir::unsupported({}, "passing keywords, a dict or a set through a mapping or to another language");
+  }
   if (pair.mapping.args) {
     types.clear();
     for (const Expression& each : *pair.mapping.args)
@@ -171,13 +206,18 @@ Setting::Setting(const Project& project) : project(project), waivers(load_waiver
   }
 }
 
+size_t Half::positional_parameters() const {
+  return std::ranges::find_if(parameters, scripting::is_keyword) - parameters.begin();
+}
+
+size_t Half::positional_arguments() const {
+  return types.size() - std::ranges::count_if(types, scripting::is_keywords);
+}
+
 size_t Half::optional_parameters() const {
-  size_t count = 0;
-  for (const Node each : definition.node.field("parameters").children()) {
-    if (each.kind().ends_with("separator")) continue;
-    count = each.field("value") || each.is_any({"assignment_pattern", "optional_parameter"}) ? count + 1 : 0;
-  }
-  return std::min(count, parameters.size());
+  std::vector<bool> defaults = defaults_of(*this);
+  defaults.resize(defaults.size() - (parameters.size() - positional_parameters()));
+  return std::min<size_t>(std::find(defaults.rbegin(), defaults.rend(), false) - defaults.rbegin(), parameters.size());
 }
 
 std::vector<std::pair<ir::Callee, ir::Type>> Half::callees() const {
@@ -220,8 +260,14 @@ void Pair::translate(const Options& options, const Operation* recorded, size_t o
     try {
       half.parameters = half.front_end->parameters(*half.sources, half.definition);
       if (half.needs_object && half.parameters.empty()) ir::unsupported({}, "a method without `self`");
-      half.types = role == kLegacy ? legacy_types(*this, options, recorded) : replacement_types(*this);
-      if (role == kLegacy) half.types.resize(half.types.size() - omitted);
+      const bool has_keywords = half.positional_parameters() < half.parameters.size();
+      if (has_keywords && half.needs_object) ir::unsupported({}, "a method with keyword parameters");
+      if (has_keywords && role == kLegacy && !same_language() && !mapping.args)
+        ir::unsupported({}, "passing keywords to another language, without a mapping in adapter.yml,");
+      half.types =
+          role == kLegacy ? as_called(half, legacy_types(*this, options, recorded), omitted) : replacement_types(*this);
+      if (has_keywords && half.positional_arguments() > half.positional_parameters())
+        ir::unsupported({}, "passing a keyword parameter by position");
       half.translation = ir::translate(*half.sources, half.definition, half.types);
     } catch (const ir::Unsupported& problem) {
       const ir::Place place = half.sources->place_of(problem.node ? problem.node : half.definition.node);

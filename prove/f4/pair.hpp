@@ -40,7 +40,10 @@ struct Half {
   ir::Translation translation;
   std::map<std::string, std::string> stand_ins;
 
-  // How many of its last parameters need no argument.
+  // How many of its parameters, and of its arguments, are no keywords.
+  size_t positional_parameters() const;
+  size_t positional_arguments() const;
+  // How many of the last of those parameters need no argument.
   size_t optional_parameters() const;
   // Each unknown call that it may make, with the type of its result where that is used.
   std::vector<std::pair<ir::Callee, ir::Type>> callees() const;

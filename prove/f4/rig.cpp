@@ -157,7 +157,7 @@ void Rig::map_result(const Call& call, Observation& seen) {
   const Mapping& mapping = translator().route(call).mapping;
   Value* result = find(seen, "return");
   if (!mapping.result || !result) return;
-  const Value args = call.args, kwargs = Record();
+  const Value args = call.args, kwargs = call.kwargs;
   try {
     *result = mapping.result->evaluate({{"result", result}, {"args", &args}, {"kwargs", &kwargs}});
   } catch (const Error& error) {
@@ -172,7 +172,7 @@ std::vector<Run> Rig::run(Role role, const std::vector<Example>& examples, bool 
     for (size_t at = 0; at < examples.size(); ++at) {
       const Call& call = examples[at].steps[0].call;
       const auto known = recorded_.find(call.name());
-      if (known == recorded_.end() || !known->second.contains(to_json(call.args))) continue;
+      if (known == recorded_.end() || !call.kwargs.empty() || !known->second.contains(to_json(call.args))) continue;
       runs[at] = {{known->second.at(to_json(call.args)).steps[0].seen}, {{}}};
     }
     return runs;

@@ -16,7 +16,7 @@ using symbolic::Leaves;
 
 namespace {
 
-constexpr size_t kMaxConstants = 400, kMaxWide = 16;
+constexpr size_t kMaxConstants = 400, kMaxWide = 16, kLongestWide = 4096;
 constexpr std::array kLengths = {0, 1, 1, 2, 2, 3, 3, 4, 5, 8};
 constexpr std::array kBorderBits = {7, 8, 15, 16, 24, 31, 31, 32, 53, 63, 63, 64};
 constexpr std::array kCharacters = {"a", "b", "A", "Z", "0", "7", " ", "-", "_", ".", ",", "a", "\t", "é", "€", "😀"};
@@ -135,6 +135,9 @@ std::vector<Assignment> with_wide_characters(const Assignment& inputs) {
       for (const std::u32string& start : {units, units.substr(0, units.size() - 1)})
         found.emplace_back(inputs)[key] = from_code_points(start + std::u32string(count, U'😀'));
     }
+    // One of these is within any limit on code points, and beyond it in other units.
+    for (size_t count = 1; count <= kLongestWide; count *= 2)
+      found.emplace_back(inputs)[key] = from_code_points(std::u32string(count, U'😀'));
   }
   return found;
 }

@@ -69,7 +69,7 @@ bool share_reads(const std::vector<Run>& legacy, bool cuts, std::array<std::vect
 }
 
 bool meets(const Expression& condition, const Call& call) try {
-  const Value args = call.args, kwargs = Record();
+  const Value args = call.args, kwargs = call.kwargs;
   return condition.holds({{"args", &args}, {"kwargs", &kwargs}});
 } catch (const Error&) {
   return false;

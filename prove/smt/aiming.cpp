@@ -11,7 +11,7 @@ namespace understudy::smt {
 namespace {
 
 constexpr size_t kMaxCombined = 128;
-constexpr int kMaxVisits = 300;
+constexpr int kMaxVisits = 300, kShiftHeight = 5, kWordBits = 64;
 
 // Constant terms serve as integers of any size.
 bool is_zero(Term number) { return number == integer(0); }
@@ -47,6 +47,30 @@ bool is_slow(Term term) {
 }
 
 bool rounds(Term term) { return term.is(Op::ToInteger) || (term->op >= Op::Floor && term->op <= Op::RoundAway); }
+
+// Its value where `source` is `value`. It does not exist if it depends on anything else, or is too high.
+Term value_given(Term term, Term source, Term value, int height) {
+  if (term == source) return value;
+  if (term.is(Op::Constant)) return term;
+  if (height == 0 || term.is(Op::Input)) return {};
+  Terms operands;
+  for (const Term operand : term->operands) {
+    if (!operands.emplace_back(value_given(operand, source, value, height - 1)).exists()) return {};
+  }
+  return term.is(Op::Within) ? operands[0] : raw(term->op, term->sort, operands, term->range, term->name);
+}
+
+// Undoes a hash's `x ^ (x >> n)`, and the like. Each round gets at least one more bit of x right.
+Term unshifted(Term mixed, Term source, Term shifted) {
+  while (source.is(Op::Wrap) || source.is(Op::Within)) source = source[0];
+  Term guess = mixed, before;
+  for (int round = 0; round < kWordBits && guess != before; ++round) {
+    const Term other = shifted.is(Op::Constant) ? Term() : value_given(shifted, source, guess, kShiftHeight);
+    if (!other.exists()) return {};
+    before = std::exchange(guess, integer_operation(Op::BitXor, mixed, other));
+  }
+  return guess;
+}
 
 class Aimer {
  public:
@@ -116,6 +140,10 @@ class Aimer {
       default: break;
     }
     if (!term.is(Op::Add) && !term.is(Op::Multiply) && !term.is(Op::BitXor)) return;
+    for (int side = 0; side < 2 && term.is(Op::BitXor); ++side) {
+      if (const Term own = unshifted(residue, term[side], term[1 - side]); own.exists())
+        return invert(term[side], {own, modulus}, reach);
+    }
     for (const int side : {0, 1}) {
       const Term other = value(term[1 - side]);
       const std::optional<Class> own =

@@ -1,8 +1,10 @@
 #include "prove/symbolic/datum.hpp"
 
 #include <algorithm>
+#include <set>
 #include <unordered_map>
 
+#include "bundles/json.hpp"
 #include "bundles/number.hpp"
 #include "bundles/text.hpp"
 #include "prove/smt/floats.hpp"
@@ -49,6 +51,18 @@ Piece merged(Term condition, const Piece& a, const Piece& b) {
   return piece;
 }
 
+Value concrete_collection(const std::string& name, const List& entries) {
+  std::set<std::string> keys;
+  Record members;
+  for (const Value& entry : entries) {
+    const Value& key = name == "Set" ? entry : entry.list()[0];
+    if (!keys.insert(to_json(key)).second) throw smt::TooLarge("a key is repeated");
+    if (name == "dict" && key.is(Kind::String)) members.push_back({key.string(), entry.list()[1]});
+  }
+  if (name == "dict" && members.size() == entries.size()) return members;
+  return {name == "Set" ? Tag::Set : Tag::Map, entries};
+}
+
 Value concrete_record(const Piece& piece, smt::Evaluator& evaluate) {
   Record members;
   List items;
@@ -60,6 +74,7 @@ Value concrete_record(const Piece& piece, smt::Evaluator& evaluate) {
   switch (piece.shape->wire) {
     case Wire::Tuple: return {Tag::Tuple, items};
     case Wire::Sequence: return items;
+    case Wire::Collection: return concrete_collection(piece.shape->name, items.at(0).list());
     case Wire::Symbols: return members.empty() ? Value(members) : Value(Tag::Symbols, members);
     case Wire::Object: return {Tag::Object, Record{{"class", piece.shape->name}, {"fields", members}}};
     default: return members;
@@ -71,7 +86,8 @@ Value concrete_piece(const Piece& piece, smt::Evaluator& evaluate) {
   if (piece.is(Sort::Record)) return concrete_record(piece, evaluate);
   if (!piece.term.exists()) return shape.wire == Wire::Undefined ? Value(Tag::Undefined, {}) : Value();
   Value value = evaluate(piece.term);
-  if (piece.is(Sort::Opaque)) return to_double(value) > 0 ? value : Value();
+  if (piece.is(Sort::Opaque) && !shape.name.empty()) throw smt::TooLarge("a built-in has no written form");
+  if (piece.is(Sort::Opaque)) return to_double(value) > 0 ? value : Value(false);
   if (piece.is(Sort::List)) {
     if (to_double(value) > kMaxItems) throw smt::TooLarge("a list is too long");
     List items;

@@ -195,6 +195,8 @@ Layout layout_of(const Conventions& conventions, const ir::Type& type) {
     const long double most = member.bits == 32 ? FLT_MAX : DBL_MAX;
     if (member.is(Sort::Int)) variant.range = smt::range_of_bits(member.bits, member.is_signed);
     if (member.is(Sort::Float)) variant.range = {-most, most};
+    // Every language writes these back as it read them.
+    if (member.is(Sort::Opaque)) variant.range = smt::range_of_bits(32, true);
     for (const ir::Type& part : member.parts) variant.parts.push_back(layout_of(conventions, part));
   }
   return layout;

@@ -13,6 +13,8 @@ namespace {
 
 // Strings are ordered unit by unit if one has no more than this many.
 constexpr int kUnitsOrdered = 4;
+// Where a key lies among more entries than this is unknown to the solver.
+constexpr int kEntriesSearched = 8;
 
 Term length_of(Term text) { return string_operation(smt::Op::Length, {text}); }
 
@@ -40,6 +42,21 @@ Position in_code_points(Term text, ir::Units units, Term position) {
   const Term is_early = same(surplus, integer(0)) || is_plain(integer(0), position);
   if (from_end == length) return {length, smt::truth(true)};
   return {pick(is_early, position, from_end), is_early || is_plain(from_end, length)};
+}
+
+// Where a key is in an argument's entries, whose keys `key_at` gives. It does not exist for other entries.
+Term position_in_argument(Term count, const std::function<Datum(int)>& key_at, const Datum& key) {
+  const Terms parts = smt::subterms({count, key_at(0).pieces().at(0).term});
+  const auto is_argument = [](Term each) { return !each.is(smt::Op::Input) || each->name.starts_with("input "); };
+  if (!count.is(smt::Op::Input) || !count->operands.empty() || !std::ranges::all_of(parts, is_argument) ||
+      key.pieces().size() != 1)
+    return {};
+  const Term far =
+      apply("position in " + count->name, smt::Sort::Int, {key.pieces()[0].term}, {-1, smt::kLengths.high});
+  Term found = pick(integer(kEntriesSearched) < count, pick(far < count, far, integer(-1)), integer(-1));
+  for (int at = kEntriesSearched; at-- > 0;)
+    found = pick(integer(at) < count && equal(key_at(at), key), integer(at), found);
+  return found;
 }
 
 }  // namespace
@@ -131,21 +148,28 @@ Datum Executor::of_lists(const ir::Expr& expression) {
   });
 }
 
-// Only a Map or Set whose keys are constants.
+// Only a Map or Set whose keys are constants, and looking in an argument.
 Datum Executor::of_collections(const ir::Expr& expression) {
   const Op op = expression->op;
   const ir::Expr& holder = expression->operands[0];
   const auto require = [](bool holds) {
-    if (!holds) throw smt::TooLarge("a Map or Set that is no constant");
+    if (!holds) throw smt::TooLarge("a map or set that is built or changed");
   };
   require(op == Op::Position || op == Op::WithEntry || op == Op::Distinct);
   const Piece given = holder.is(ir::Sort::List) ? piece(holder) : piece(holder).fields.at(0).pieces().at(0);
-  require(given.term.is(smt::Op::Constant));
   const auto key_of = [&](const Datum& entry) {
     Datum key = holder.is(ir::Sort::List) || holder.type().name == "Set" ? entry : entry.pieces().at(0).field("0");
     require(std::ranges::all_of(key.pieces(), [](const Piece& each) { return each.fields.empty() && !each.items; }));
     return key;
   };
+  const Shape shape = conventions_.shape_of(expression.type());
+  if (op == Op::Position && !holder.is(ir::Sort::List) && !given.term.is(smt::Op::Constant)) {
+    const Term at = position_in_argument(
+        given.term, [&](int at) { return key_of(given.items(integer(at))); }, value(expression->operands[1]));
+    require(at.exists());
+    return scalar(shape, at);
+  }
+  require(given.term.is(smt::Op::Constant));
   std::vector<Datum> entries;
   const auto position_of = [&](const Datum& key) {
     Term found = integer(-1);
@@ -159,7 +183,6 @@ Datum Executor::of_collections(const ir::Expr& expression) {
   };
   for (int64_t at = 0; at < given.term->value.integer(); ++at)
     op == Op::Distinct ? put(given.items(integer(at))) : entries.push_back(given.items(integer(at)));
-  const Shape shape = conventions_.shape_of(expression.type());
   if (op == Op::Position) return scalar(shape, position_of(value(expression->operands[1])));
   if (op == Op::WithEntry) put(value(expression->operands[1]));
   return record(shape, {list(given.shape, entries)});

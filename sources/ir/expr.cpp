@@ -163,7 +163,8 @@ Expr has_shape(const Expr& value, Type shape) {
 
 Expr apply(std::string name, Type result, std::vector<Expr> operands) {
   for (const Expr& operand : operands) {
-    if (!operand.type().is_number() && !operand.is(Sort::String)) unsuitable(operands);
+    const bool is_built_in = operand.is(Sort::Opaque) && !operand.type().name.empty();
+    if (!operand.type().is_number() && !operand.is(Sort::String) && !is_built_in) unsuitable(operands);
   }
   return finished(
       {.op = Op::Apply, .type = std::move(result), .operands = std::move(operands), .name = std::move(name)});

@@ -130,7 +130,7 @@ std::string describe(const Type& type) {
     case Sort::Union: return joined(parts, " | ");
     case Sort::Opaque: break;
   }
-  return "the result of an unknown call";
+  return type.name.empty() ? "the result of an unknown call" : type.name;
 }
 
 }  // namespace understudy::ir

@@ -85,7 +85,8 @@ Callback Reader::callback(Node node) {
 Expr Reader::event(Node node, Callee callee, Node result_type) {
   const Arguments given = arguments(node);
   const bool is_used = !node.parent().is("expression_statement") && !callee.target.empty();
-  const Type result = !is_used ? kUndefined : result_type ? annotated_type(b_.sources(), result_type) : opaque_type();
+  const Type unknown = b_.sources().is_for_contracts ? opaque_type() : one_of({opaque_type(), null_type(), kUndefined});
+  const Type result = !is_used ? kUndefined : result_type ? annotated_type(b_.sources(), result_type) : unknown;
   return b_.event(std::move(callee), given, result);
 }
 

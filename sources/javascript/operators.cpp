@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <array>
+#include <cmath>
 #include <map>
 
 #include "bundles/number.hpp"
@@ -18,6 +20,19 @@ const std::map<std::string_view, Op> kArithmetic = {
 const std::map<std::string_view, Op> kBitwise = {{"&", Op::BitAnd},      {"|", Op::BitOr},
                                                  {"^", Op::BitXor},      {"<<", Op::ShiftLeft},
                                                  {">>", Op::ShiftRight}, {">>>", Op::ShiftRight}};
+
+// The members of Object.prototype. Each is an opaque value of its own, which is true and no number.
+constexpr std::array kInherited = {"constructor",      "hasOwnProperty",   "isPrototypeOf",    "propertyIsEnumerable",
+                                   "toLocaleString",   "toString",         "valueOf",          "__proto__",
+                                   "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"};
+
+Type built_in_type() { return opaque_type().written_as(Wire::Plain, "a property that every object inherits"); }
+bool is_built_in(const Expr& value) { return value.type() == built_in_type(); }
+
+// Outside a contract, an opaque value is neither null nor undefined.
+bool is_plainly_unequal(Builder& builder, const Expr& a, const Expr& b) {
+  return a.is(Sort::Null) != b.is(Sort::Null) && !builder.sources().is_for_contracts;
+}
 
 [[noreturn]] void unsuitable(std::string_view op, const Expr& value) {
   unsupported({}, "`" + std::string(op) + "` on " + describe(value.type()));
@@ -43,6 +58,7 @@ Expr of_numbers(std::string_view op, const Expr& a, const Expr& b) {
 }
 
 Expr ordered(Builder& builder, std::string_view op, Expr a, Expr b) {
+  if (is_built_in(a) && is_built_in(b)) unsuitable(op, a);
   if (!a.is(Sort::String) || !b.is(Sort::String)) {
     if ((a.is(Sort::Null) && a.type().wire != Wire::Plain) || (b.is(Sort::Null) && b.type().wire != Wire::Plain)) {
       return truth(false);
@@ -54,6 +70,7 @@ Expr ordered(Builder& builder, std::string_view op, Expr a, Expr b) {
 }
 
 Expr loosely_equal(Builder& builder, const Expr& a, const Expr& b) {
+  if (is_plainly_unequal(builder, a, b)) return truth(false);
   if (a.is(Sort::Opaque) || b.is(Sort::Opaque)) unsuitable("==", a.is(Sort::Opaque) ? a : b);
   if (a.is(Sort::Null) || b.is(Sort::Null)) return truth(a.is(Sort::Null) && b.is(Sort::Null));
   if (a.type().sort == b.type().sort) return strictly_equal(builder, a, b);
@@ -74,8 +91,17 @@ std::string_view type_name(const Expr& value) {
   }
 }
 
+Expr inherited(Builder& builder, const Expr& key) {
+  Expr found = undefined();
+  for (size_t at = 0; at < kInherited.size(); ++at)
+    found = pick(equal(key, builder.text(kInherited[at])), constant(built_in_type(), at + 1), found);
+  return found;
+}
+
 Expr keyed(Builder& builder, const Expr& record, const Expr& key) {
   return present(builder, lookup(builder, record, key, [&] {
+                   if (record.type().wire == Wire::Plain && !builder.sources().is_for_contracts)
+                     return inherited(builder, key);
                    builder.unsupported_if(is_inherited(builder, key), "reading a property that every object inherits");
                    return undefined();
                  }));
@@ -88,12 +114,9 @@ Expr present(Builder& builder, const Expr& value) {
 }
 
 Expr is_inherited(Builder& builder, const Expr& key) {
-  Expr inherited = make(Op::StartsWith, {key, builder.text("__")});
-  for (const char* name : {"constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString",
-                           "toString", "valueOf"}) {
-    inherited = inherited || equal(key, builder.text(name));
-  }
-  return inherited;
+  Expr found = truth(false);
+  for (const char* name : kInherited) found = found || equal(key, builder.text(name));
+  return found;
 }
 
 Expr is_whole(const Expr& value) { return is_finite(value) && equal(make(Op::Truncate, {value}), value); }
@@ -130,6 +153,7 @@ Expr to_number(Builder& builder, const Expr& value) {
     if (each.is(Sort::Float)) return each;
     if (each.is(Sort::Bool)) return pick(each, number(1), number(0));
     if (each.type() == null_type()) return number(0);
+    if (is_built_in(each)) return number(NAN);
     unsupported({}, "using " + describe(each.type()) + " as a number");
   });
 }
@@ -145,7 +169,9 @@ Expr to_text(Builder& builder, const Expr& value) {
         return pick(is_whole(each) && make(Op::Abs, {each}) <= number(0x1p53),
                     make(Op::Decimal, kString, {make(Op::ToInteger, {each})}),
                     apply("javascript.text", kString, {each}));
-      default: unsupported({}, "using " + describe(each.type()) + " as a string");
+      default:
+        if (is_built_in(each)) return apply("javascript.source", kString, {each});
+        unsupported({}, "using " + describe(each.type()) + " as a string");
     }
   });
 }
@@ -157,7 +183,8 @@ Expr to_integer(Builder& builder, const Expr& value) {
 }
 
 Expr strictly_equal(Builder& builder, const Expr& a, const Expr& b) {
-  return builder.split(a, b, [](const Expr& left, const Expr& right) {
+  return builder.split(a, b, [&](const Expr& left, const Expr& right) {
+    if (is_plainly_unequal(builder, left, right)) return truth(false);
     if (left.is(Sort::Opaque) || right.is(Sort::Opaque)) unsuitable("===", left.is(Sort::Opaque) ? left : right);
     if (is_reference(left.type()) && is_reference(right.type())) unsupported({}, "comparing objects by identity");
     return same_shape(left.type(), right.type()) ? equal(left, right) : truth(false);
@@ -182,7 +209,8 @@ Expr binary(Builder& builder, std::string_view op, const Expr& a, const Expr& b)
     if (op == "==") return loosely_equal(builder, left, right);
     if (is_among(op, {"<", "<=", ">", ">="})) return ordered(builder, op, left, right);
     if (left.is(Sort::Int) && right.is(Sort::Int)) return of_big_integers(builder, op, left, right);
-    const bool joins = op == "+" && (left.is(Sort::String) || right.is(Sort::String));
+    const bool joins =
+        op == "+" && (left.is(Sort::String) || right.is(Sort::String) || is_built_in(left) || is_built_in(right));
     const auto convert = joins ? to_text : to_number;
     const Expr first = convert(builder, left), second = convert(builder, right);
     if (op == "/" || op == "%") builder.hazard_if(equal(second, number(0)), "a divisor is zero");

@@ -49,6 +49,14 @@ class Reader {
     return built_in(node, name);
   }
 
+  // Keys of other types may be equal though they differ, so no samples could be drawn.
+  Type key(Node node) {
+    Type type = read(node);
+    if (!sources_.is_for_contracts && (type.wire != Wire::Plain || (!type.is(Sort::Int) && !type.is(Sort::String))))
+      unsupported(node, "a key that is " + describe(type));
+    return type;
+  }
+
   Type any_of(const std::vector<Node>& nodes) { return one_of(each(nodes)); }
 
   std::vector<Type> each(const std::vector<Node>& nodes) {
@@ -74,10 +82,9 @@ class Reader {
     name.erase(0, name.starts_with("typing") || name.starts_with("collections.abc.") ? name.rfind('.') + 1 : 0);
     if (is_among(name, {"list", "List", "Sequence", "Iterable"})) return list_type(read(arguments.at(0)));
     if (is_among(name, {"tuple", "Tuple"})) return tuple_type(each(arguments));
-    if (sources_.is_for_contracts && is_among(name, {"dict", "Dict", "Mapping"}) && arguments.size() == 2)
-      return dict_type(read(arguments[0]), read(arguments[1]));
-    if (sources_.is_for_contracts && is_among(name, {"set", "Set"}))
-      return collection_type("Set", read(arguments.at(0)));
+    if (is_among(name, {"dict", "Dict", "Mapping"}) && arguments.size() == 2)
+      return dict_type(key(arguments[0]), read(arguments[1]));
+    if (is_among(name, {"set", "Set"})) return collection_type("Set", key(arguments.at(0)));
     if (is_among(name, {"Final", "Annotated"})) return read(arguments.at(0));
     if (name == "Optional") return one_of({read(arguments.at(0)), null_type()});
     if (name == "NotRequired") return one_of({read(arguments.at(0)), null_type(Wire::Absent)});

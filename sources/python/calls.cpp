@@ -136,7 +136,7 @@ Expr Reader::event(Node node, Callee callee) {
   std::vector<Expr> arguments = values(given.positional);
   if (!given.named.empty()) unsupported(node, "keyword arguments of an unknown call");
   std::ranges::for_each(arguments, outward);
-  return b_.event(std::move(callee), arguments, is_unused(node) ? null_type() : opaque_type());
+  return b_.event(std::move(callee), arguments, is_unused(node) ? null_type() : unknown_result(b_));
 }
 
 Expr Reader::print(const std::vector<Node>& nodes, Node separator, Node end) {

@@ -1,5 +1,5 @@
-// A dict or a set with any keys, as a list of its entries in the order of their insertion. Only proofs of contracts
-// have them, and a key is an integer or a string.
+// A dict or a set with any keys, as a list of its entries in the order of their insertion. A key is an integer or a
+// string. Only proofs of contracts can build one.
 #pragma once
 
 #include "sources/python/operators.hpp"

@@ -35,8 +35,7 @@ std::vector<Definition> definitions(Node root) {
 std::vector<Parameter> parameters(Sources& sources, const Definition& definition) {
   std::vector<Parameter> found;
   for (const Formal& formal : formals_of(definition.node)) {
-    if (!formal.by_position) unsupported(definition.node, "the keyword-only parameter `" + formal.name + "`");
-    Parameter& parameter = found.emplace_back(Parameter{formal.name});
+    Parameter& parameter = found.emplace_back(Parameter{formal.by_position ? formal.name : formal.name + ":"});
     if (const Node owner = enclosing(definition.node, {"class_definition"});
         owner && definition.target.empty() && found.size() == 1) {
       parameter.type = object_type(sources, owner);

@@ -98,6 +98,7 @@ Expr Operators::same(const Expr& a, const Expr& b) const {
 
 Expr Operators::identical(const Expr& a, const Expr& b) const {
   return b_.split(a, b, [&](const Expr& x, const Expr& y) {
+    if (x.is(Sort::Null) != y.is(Sort::Null) && !b_.sources().is_for_contracts) return truth(false);
     const auto is_unique = [](const Expr& each) {
       return each.is(Sort::Null) || each.is(Sort::Bool) || is_enum(each.type());
     };

@@ -3,6 +3,7 @@
 
 #include "sources/ir/externs.hpp"
 #include "sources/python/reader.hpp"
+#include "sources/scripting/keywords.hpp"
 
 namespace understudy::python {
 namespace {
@@ -61,16 +62,21 @@ void Reader::function(Node definition, const std::vector<Var>& arguments) {
   }
   if (cached) check_cached(definition, arguments);
   const std::vector<Formal> formals = formals_of(definition);
-  if (arguments.size() > formals.size()) unsupported(definition, "a call with too many arguments");
+  std::vector<Var> given = arguments;
+  Keywords keywords(b_, given);
+  if (given.size() > formals.size()) unsupported(definition, "a call with too many arguments");
   for (size_t at = 0; at < formals.size(); ++at) {
-    const Var variable = at < arguments.size() ? arguments[at] : b_.hidden(formals[at].name, definition);
-    if (at >= arguments.size()) {
-      if (!formals[at].fallback) unsupported(definition, "a call without `" + formals[at].name + "`");
-      b_.assign(variable, fixed_value(formals[at].fallback));
-    }
-    b_.bind(formals[at].name, variable);
-    locals_.add(definition, formals[at].name, variable);
+    const Formal& formal = formals[at];
+    const Var variable = at < given.size() ? given[at] : b_.hidden(formal.name, definition);
+    const Yield fallback = [&] {
+      if (!formal.fallback) unsupported(definition, "a call without `" + formal.name + "`");
+      return fixed_value(formal.fallback);
+    };
+    if (at >= given.size()) b_.assign(variable, formal.by_name ? keywords.take(formal.name, fallback) : fallback());
+    b_.bind(formal.name, variable);
+    locals_.add(definition, formal.name, variable);
   }
+  keywords.finish();
   declare_locals(definition, true);
   if (definition.is("lambda")) return jumps_.returns(value(definition.field("body")));
   block(definition.field("body"));

@@ -118,7 +118,7 @@ Expr Reader::event(const std::string& target, const Call& call) {
   call.expect(0, SIZE_MAX);
   const std::vector<Expr> given = values(call.arguments);
   std::ranges::for_each(given, outward);
-  return b_.event({target, call.name}, given, is_used(call.node) ? opaque_type() : null_type());
+  return b_.event({target, call.name}, given, is_used(call.node) ? unknown_result(b_) : null_type());
 }
 
 Expr Reader::call_kernel(const Call& call) {
@@ -170,6 +170,10 @@ std::optional<Expr> Reader::call_constant(Node receiver, const Call& call) {
 
 Expr Reader::send(const Expr& receiver, const Call& call) {
   const std::string& name = call.name;
+  if (receiver.is(Sort::Opaque) && name == "nil?" && !sources_.is_for_contracts) {
+    b_.assume("What an unknown call returns does not redefine `nil?`.");
+    return call.expect(0, 0), truth(false);
+  }
   if (receiver.is(Sort::Opaque) || receiver.type().wire == Wire::Typed) unsuited(name, {receiver});
   if (is_internal(receiver, "caught error") && name == "message") return call.expect(0, 0), part(receiver, 1);
   if (receiver.type().wire == Wire::Object && !receiver.type().name.starts_with('(')) {

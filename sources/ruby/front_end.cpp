@@ -104,10 +104,8 @@ std::vector<Parameter> parameters(Sources& sources, const Definition& definition
   std::vector<Parameter> found;
   if (needs_object(sources, definition.node)) found.push_back({"self", object_type(sources, definition.node)});
   for (const Node formal : formals_of(definition.node)) {
-    if (formal.is("keyword_parameter"))
-      unsupported(formal, "the keyword parameter `" + std::string(formal_name(formal)) + "`");
     const std::string name(formal_name(formal));
-    found.push_back({name, documented_type(definition.node, name)});
+    found.push_back({formal.is("keyword_parameter") ? name + ":" : name, documented_type(definition.node, name)});
   }
   return found;
 }

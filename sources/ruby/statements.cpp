@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "sources/ruby/reader.hpp"
+#include "sources/scripting/keywords.hpp"
 
 namespace understudy::ruby {
 
@@ -18,6 +19,7 @@ void Reader::method(Node definition, std::vector<Var> arguments) {
     self_ = arguments.at(0);
     arguments.erase(arguments.begin());
   }
+  Keywords keywords(b_, arguments);
   const std::vector<Node> formals = formals_of(definition);
   if (arguments.size() > formals.size()) unsupported(definition, "a call with too many arguments");
   jumps_.returns = [this](const Expr& result) { b_.return_value(outward(result)); };
@@ -25,12 +27,16 @@ void Reader::method(Node definition, std::vector<Var> arguments) {
     const std::string_view name = formal_name(formals[at]);
     const bool omitted = at >= arguments.size() || b_.type_of(arguments[at]).name == "(default)";
     const Var variable = omitted ? b_.hidden(name, formals[at]) : arguments[at];
-    if (omitted && !formals[at].field("value")) unsupported(formals[at], "a call without `" + std::string(name) + "`");
     if (locals_.in(definition, name)) unsupported(formals[at]);
     locals_.add(definition, name, variable);
     b_.bind(name, variable);
-    if (omitted) b_.assign(variable, value(formals[at].field("value")));
+    const Yield fallback = [&] {
+      if (!formals[at].field("value")) unsupported(formals[at], "a call without `" + std::string(name) + "`");
+      return value(formals[at].field("value"));
+    };
+    if (omitted) b_.assign(variable, formals[at].is("keyword_parameter") ? keywords.take(name, fallback) : fallback());
   }
+  keywords.finish();
   declare_locals(definition);
   jumps_.returns(definition.field("body") ? value(definition.field("body")) : null());
 }

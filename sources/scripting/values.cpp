@@ -29,6 +29,10 @@ int64_t take_count(std::string_view& text) {
 Expr real(double value) { return constant(float_type(), value); }
 Expr null() { return constant(null_type()); }
 
+Type unknown_result(Builder& builder) {
+  return builder.sources().is_for_contracts ? opaque_type() : one_of({opaque_type(), null_type()});
+}
+
 Expr number_literal(Node node) {
   const std::optional<Value> number = number_of(node);
   if (!number) unsupported(node);

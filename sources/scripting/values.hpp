@@ -13,6 +13,9 @@ using namespace ir;
 
 Expr real(double value);
 Expr null();
+// What an unknown call returns. Null is a member of its own, except in a contract, where an opaque value may be
+// anything.
+Type unknown_result(Builder& builder);
 Expr number_literal(Node node);
 // Nothing unless it is a constant.
 std::optional<int64_t> known_integer(const Expr& value);
