@@ -20,6 +20,13 @@
 namespace understudy::smt {
 namespace {
 
+// A sanitizer's own memory is past any cap.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kSanitized = true;
+#else
+constexpr bool kSanitized = false;
+#endif
+
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
@@ -63,7 +70,7 @@ class Worker {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) std::signal(signal, SIG_DFL);
     const rlimit memory{kMemory, kMemory};
-    setrlimit(RLIMIT_DATA, &memory);
+    if (!kSanitized) setrlimit(RLIMIT_DATA, &memory);
     dup2(output, STDOUT_FILENO + 2);
     close_range(STDOUT_FILENO + 3, ~0U, 0);
     try {
