@@ -168,7 +168,8 @@ void Findings::note_unconfirmed(const Product& product, const Claim& claim, cons
     if (longest_list(product, answer.model) < 1000)
       shown_input = abridged(to_json(product.call(kLegacy, answer.model).args), 200);
   } catch (const smt::TooLarge& problem) {
-    shown_input = std::string("an input where ") + problem.what();
+    doubt = fmt::format("the formulas differ on an input that cannot be run, since {}", problem.what());
+    return;
   }
   if (answer.is(smt::Answer::Kind::Doubtful)) {
     doubt =

@@ -24,6 +24,24 @@ void observe(const Datum& datum, Term when, Terms& observed, int depth = 0) {
   }
 }
 
+// True of every real dict and set. It is said of the first keys, so that the solver's inputs can be run.
+Term keys_differ(const Datum& argument) {
+  constexpr int kKeys = 12;
+  Terms all;
+  for (const Piece& piece : argument.pieces()) {
+    if (piece.shape->wire != ir::Wire::Collection) continue;
+    const Piece& entries = piece.fields[0].pieces()[0];
+    std::vector<Datum> keys;
+    for (int at = 0; at < kKeys; ++at) {
+      const Datum entry = entries.items(smt::integer(at));
+      const Datum key = piece.shape->name == "Set" ? entry : entry.pieces()[0].field("0");
+      for (const Datum& earlier : keys) all.push_back(implies(smt::integer(at) < entries.term, !equal(earlier, key)));
+      keys.push_back(key);
+    }
+  }
+  return all_of(all);
+}
+
 }  // namespace
 
 bool Claim::is_summary() const {
@@ -108,6 +126,7 @@ Claim Product::claim(int depth, smt::Deadline deadline) const {
   };
   made.assumed = admitted && !stopped(legacy.steps, Undefined);
   made.assumed = made.assumed && !either(Excluded);
+  for (const Datum& argument : arguments[kLegacy]) made.assumed = made.assumed && keys_differ(argument);
   made.unsupported = either(Unsupported);
   made.cut = either(Cut);
   made.differs = !agrees;
