@@ -160,7 +160,7 @@ Term first_position(Theory& theory, const SequencePtr& list, const Test& test) {
 }
 
 Term position_of(Theory& theory, const Case& holder, const Symbolic& key) {
-  const SequencePtr list = entries_of(holder) ? entries_of(holder) : items_of(holder);
+  const SequencePtr list = contents_of(holder);
   const Symbolic found = by_case(
       key, [&](const Case& each) { return scalar(ir::int_type(), position(theory, holder.shape, list, each)); });
   return found.cases.empty() ? integer(-1) : found.cases[0].scalar;

@@ -314,7 +314,7 @@ Symbolic Lowering::array(const Syntax& syntax) const {
   for (const Syntax& each : syntax.operands) {
     const Symbolic more = each.form == Form::Spread ? (*this)(each.operands[0]) : of_list(sequence({(*this)(each)}));
     made = of_known(made, more, [](const Case& a, const Case& b) {
-      const SequencePtr items = entries_of(b) ? entries_of(b) : items_of(b);
+      const SequencePtr items = contents_of(b);
       return items ? of_list(concatenated(a.list, items)) : anything();
     });
   }

@@ -1,4 +1,4 @@
-// Lowering quantifiers and functions.
+// Lowering functions.
 #include <algorithm>
 
 #include "bundles/number.hpp"
@@ -12,89 +12,11 @@ namespace understudy::contracts {
 using namespace smt;
 using Form = Syntax::Form;
 
-namespace {
-
-// What `syntax` looks the quantifier's variable up in, if that does not depend on the variable; else nullptr.
-const Syntax* holder_in(const Syntax& syntax, const Syntax& quantifier,
-                        std::initializer_list<std::string_view> methods) {
-  const bool is_in = syntax.form == Form::Binary && syntax.op == Syntax::Operator::In;
-  if ((!is_in && (syntax.form != Form::Method || !is_among(syntax.name, methods))) || syntax.operands.size() != 2)
-    return nullptr;
-  const Syntax &holder = syntax.operands[is_in], &key = syntax.operands[!is_in];
-  const bool suits = key.form == Form::Variable && key.slot == quantifier.slot && holder.slots_read >> key.slot == 0;
-  return suits ? &holder : nullptr;
-}
-
-}  // namespace
-
 Lowering Lowering::with(size_t slot, Symbolic value) const {
   Lowering inner = *this;
   inner.bound_.resize(std::max(bound_.size(), slot + 1));
   inner.bound_[slot] = std::move(value);
   return inner;
-}
-
-// Empty if nothing within says.
-std::string Lowering::type_of_variable(const Syntax& quantifier, const Syntax& within) const {
-  const Syntax* holder = holder_in(within, quantifier, {"has", "get", "includes"});
-  for (const Case& each : holder ? (*this)(*holder).cases : std::vector<Case>()) {
-    const SequencePtr items = entries_of(each) ? entries_of(each) : items_of(each);
-    if (!items && each.is(ir::Sort::Null)) continue;
-    if (!items) return "string";
-    const ir::Type type = type_of(entries_of(each) ? key_of(each.shape, items->any_item()) : items->any_item());
-    if (type.is(ir::Sort::Never)) continue;
-    return type.is(ir::Sort::String) ? "string"
-           : type.is(ir::Sort::Int)  ? "int"
-           : type.is(ir::Sort::Bool) ? "boolean"
-                                     : "other";
-  }
-  for (const Syntax& operand : within.operands) {
-    if (std::string found = type_of_variable(quantifier, operand); !found.empty()) return found;
-  }
-  return "";
-}
-
-// `forall(x, x in xs ==> P)` and `exists(x, x in xs && P)`, where the items are no scalars.
-Symbolic Lowering::over_items(const Syntax& syntax) const {
-  const bool is_universal = syntax.form == Form::Forall;
-  const auto is = [](const Syntax* each, Syntax::Operator op) { return each->form == Form::Binary && each->op == op; };
-  const Syntax* guard = syntax.operands.data();
-  if (is_universal && !is(guard, Syntax::Operator::Implies)) give_up(syntax);
-  if (is_universal) guard = guard->operands.data();
-  while (is(guard, Syntax::Operator::And)) guard = guard->operands.data();
-  const Syntax* holder = holder_in(*guard, syntax, {"has", "includes"});
-  if (!holder) give_up(syntax);
-  Lowering inner = *this;
-  inner.granted_ = guard;
-  return of_known((*this)(*holder), [&](const Case& each) {
-    const SequencePtr items = entries_of(each) ? entries_of(each) : items_of(each);
-    if (!items) return anything();
-    const Term all = theory().each_position(items->length, [=, &syntax](Term at) {
-      const Symbolic item = entries_of(each) ? key_of(each.shape, items->at(at)) : items->at(at);
-      const Term holds = inner.with(syntax.slot, item).holds(syntax.operands[0]);
-      return is_universal ? holds : !holds;
-    });
-    return boolean(is_universal ? all : !all);
-  });
-}
-
-Symbolic Lowering::quantified(const Syntax& syntax) const {
-  const std::string type = syntax.type.empty() ? type_of_variable(syntax, syntax.operands[0]) : syntax.type;
-  if (!is_among(type, {"", "int", "nat", "number", "bigint", "string", "boolean"})) return over_items(syntax);
-  const bool is_universal = syntax.form == Form::Forall;
-  const Predicate body = [self = *this, &syntax, type, is_universal](Term k) {
-    const Term applies = type == "nat" ? integer(0) <= k : truth(true);
-    if (applies.is_false()) return truth(true);
-    const Symbolic value = type == "string"    ? self.text_value(k)
-                           : type == "boolean" ? boolean(k)
-                           : type == "bigint"  ? scalar(ir::int_type().written_as(ir::Wire::BigInt), k)
-                                               : self.integer_value(k);
-    const Term holds = self.with(syntax.slot, value).holds(syntax.operands[0]);
-    return implies(applies, is_universal ? holds : !holds);
-  };
-  const Term all = type == "boolean" ? body(truth(false)) && body(truth(true))
-                                     : theory().forall(type == "string" ? Sort::String : Sort::Int, body);
-  return boolean(is_universal ? all : !all);
 }
 
 Symbolic Lowering::applied(const Syntax& arrow, const Values& arguments) const {
@@ -115,7 +37,7 @@ Symbolic Lowering::applied(const Syntax& arrow, const Values& arguments) const {
 }
 
 Symbolic Lowering::has(const Syntax& syntax, const Case& holder, const Symbolic& key) const {
-  if (entries_of(holder) || items_of(holder)) return boolean(integer(0) <= position_of(theory(), holder, key));
+  if (contents_of(holder)) return boolean(integer(0) <= position_of(theory(), holder, key));
   if (holder.is(ir::Sort::Null)) return invalid();
   theory().lists_fields = true;
   return of_known(key, [&](const Case& each) {

@@ -14,6 +14,8 @@ Symbolic of_known(const Symbolic& value, const std::function<Symbolic(const Case
 Symbolic of_known(const Symbolic& a, const Symbolic& b, const std::function<Symbolic(const Case&, const Case&)>& with);
 // The items of a list or a tuple.
 SequencePtr items_of(const Case& value);
+// Those, or a collection's entries.
+inline SequencePtr contents_of(const Case& value) { return entries_of(value) ? entries_of(value) : items_of(value); }
 
 class Lowering {
  public:
@@ -62,11 +64,14 @@ class Lowering {
   Symbolic collection_method(const Syntax& syntax, const Case& collection) const;
   Symbolic method(const Syntax& syntax, const Case& receiver) const;
 
-  // formula_calls.cpp
-  Lowering with(size_t slot, Symbolic value) const;
+  // formula_quantifiers.cpp
+  Lowering entered(const Syntax& quantifier, const Syntax& syntax, const Syntax& inner) const;
   std::string type_of_variable(const Syntax& quantifier, const Syntax& within) const;
   Symbolic over_items(const Syntax& syntax) const;
   Symbolic quantified(const Syntax& syntax) const;
+
+  // formula_calls.cpp
+  Lowering with(size_t slot, Symbolic value) const;
   Symbolic applied(const Syntax& arrow, const Values& arguments) const;
   Symbolic has(const Syntax& syntax, const Case& holder, const Symbolic& key) const;
   Symbolic get(const Case& collection, const Symbolic& key) const;

@@ -26,7 +26,7 @@ Symbolic Lowering::either(const Symbolic& as_expression, const Symbolic& native)
 Term Lowering::is_true(const Symbolic& value) const {
   return where(value, [&](const Case& each) {
     const Term plainly = is_truthy(alone(each));
-    const SequencePtr items = entries_of(each) ? entries_of(each) : items_of(each);
+    const SequencePtr items = contents_of(each);
     Term native = plainly;
     if (is_python(words_->language) && items) native = integer(0) < items->length;
     if (words_->language == "ruby" && (each.shape.is_number() || each.is(ir::Sort::String))) native = truth(true);

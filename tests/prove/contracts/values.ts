@@ -79,3 +79,24 @@ export function firstCount(rows: { count: number }[]): number {
   //@ ensures rows.length < 0 ==> \result === 1
   return rows[0]?.count ?? 0;
 }
+
+// expect: violated
+export function keyOfARecord(counts: Record<string, number>): void {
+  //@ ensures forall(k, counts[k] !== undefined ==> counts[k] > 0)
+}
+
+// expect: violated
+export function itemOfARow(rows: string[][]): void {
+  //@ ensures forall(x, forall(i, 0 <= i && i < rows.length && rows[i].includes(x) ==> x === "a"))
+}
+
+// expect: violated
+export function comparedInALambda(words: string[]): void {
+  //@ ensures forall(x, words.some(y => y === x) ==> x === "a")
+}
+
+// expect: violated
+export function itemThatIsReal(xs: number[]): void {
+  //@ type xs real
+  //@ ensures forall(x: number, xs.includes(x) ==> x <= 0 || x >= 1)
+}
