@@ -56,6 +56,8 @@ class Process {
   std::string errors;
   size_t errors_kept = 2048;
 
+  pid_t id() const { return pid_; }
+
   void send_what_fits();
   void close_input_when_sent();
 

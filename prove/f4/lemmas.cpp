@@ -34,7 +34,7 @@ Term same_outcome(const Terms& a, const Terms& b) {
   return all_of(all);
 }
 
-Term stops_by(const Terms& outcome, Stop::Kind kind) { return same(outcome[0], integer(2 + static_cast<int>(kind))); }
+Term stops_by(const Terms& outcome, Stop::Kind kind) { return same(outcome[0], integer(Recursion::status_of(kind))); }
 
 // An input that is outside the domain need not agree.
 Term agree(const Terms& legacy, const Terms& replacement) {

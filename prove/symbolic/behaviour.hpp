@@ -49,7 +49,8 @@ struct Recursion {
   std::string name;
   ir::Place place;
   Terms parameters;
-  // 0 for a result, 1 for an error, else 2 plus a kind of stop; the error's type and message; and the result's leaves.
+  static int status_of(Stop::Kind kind) { return 2 + static_cast<int>(kind); }
+  // 0 for a result, 1 for an error, else the status of a stop; the error's type and message; and the result's leaves.
   Terms outcome;
   std::function<Terms(const Terms& arguments)> called;
   Steps steps;

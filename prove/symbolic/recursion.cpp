@@ -10,7 +10,7 @@ using smt::integer;
 namespace {
 
 constexpr int kMaxWidenings = 12;
-constexpr int kRaises = 1, kFirstStop = 2;
+constexpr int kRaises = 1;
 
 Terms scalars_of(const Leaves& leaves) {
   Terms terms;
@@ -64,7 +64,7 @@ Executor::Ending Executor::unknown_call(Summary& summary, const std::vector<Datu
   const Path before = path_;
   for (const auto& [kind, example] : summary.stops) {
     place_ = example.place;
-    stop(kind, same(outcome[0], integer(kFirstStop + static_cast<int>(kind))), example.text);
+    stop(kind, same(outcome[0], integer(Recursion::status_of(kind))), example.text);
   }
   Ending ending{path_, path_};
   path_ = before;
@@ -114,7 +114,7 @@ void Executor::describe(Summary& summary, size_t function) {
   const std::vector<Stop> stops = stops_in(made.steps);
   for (auto stop = stops.rbegin(); stop != stops.rend(); ++stop) {
     summary.grew |= summary.stops.emplace(stop->kind, *stop).second;
-    made.outcome[0] = pick(stop->when, integer(kFirstStop + static_cast<int>(stop->kind)), made.outcome[0]);
+    made.outcome[0] = pick(stop->when, integer(Recursion::status_of(stop->kind)), made.outcome[0]);
   }
   for (const Term leaf : scalars_of(flatten(conventions_, summary.result, result))) made.outcome.push_back(leaf);
 }

@@ -102,7 +102,7 @@ class Simulator {
     const bool ends = walk(recursion.steps, evaluate);
     const Terms unknowns = recursion.called(recursion.parameters);
     const Value status =
-        ends ? evaluate(recursion.outcome[0]) : Value(2 + static_cast<int>(prediction.stop.value_or(Stop()).kind));
+        ends ? evaluate(recursion.outcome[0]) : Value(Recursion::status_of(prediction.stop.value_or(Stop()).kind));
     prediction.stop.reset();
     for (size_t at = 0; at < unknowns.size(); ++at) {
       const bool counts = status == Value(at < 3 ? 1 : 0);

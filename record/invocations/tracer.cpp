@@ -122,16 +122,14 @@ class Tracer {
 }  // namespace
 
 int run_traced(Command command, const FollowerSource& follower_for) {
-  // vfork shares these with the child.
-  pid_t driver = 0;
-  int refusal = 0;
+  int refusal = 0;  // vfork shares it with the child
   command.confine = [&] {
-    driver = getpid();
     if (ptrace(PTRACE_TRACEME, 0, 0L, 0L) != 0) refusal = errno;
     return true;
   };
   Process process(command);
   if (refusal != 0) cannot_trace(refusal);
+  const pid_t driver = process.id();
   // That holds it before its first instruction, but only a tracer that seizes it can keep job control working.
   waitpid(driver, nullptr, 0);
   ptrace(PTRACE_DETACH, driver, 0L, long{SIGSTOP});

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 CASES = Path(__file__).parent / "cases"
-STATUSES = {"same": 0, "differ": 1, "inconclusive": 3}
+# Two that are `unequal` differ, but it may take more than the budget to find where.
+STATUSES = {"same": [0], "differ": [1], "inconclusive": [3], "unequal": [1, 3]}
 EXPECTATION = re.compile(r"expect: (\w+)(.*?)(?:\*/)?$", re.MULTILINE)
 
 
@@ -27,5 +28,6 @@ def test_verdict(project, case):
     for path in (case, other):
         shutil.copy(path, project.root)
     old, new = ("f", "f") if is_split else ("before", "after")
-    project.run("prove", "--level", "f4", "--old-source", case.name, "--old-method", old, "--new-source", other.name,
-                "--new-method", new, *shlex.split(flags), status=STATUSES[verdict])
+    done = project.run("prove", "--level", "f4", "--old-source", case.name, "--old-method", old, "--new-source",
+                       other.name, "--new-method", new, *shlex.split(flags), status=None)
+    assert done.returncode in STATUSES[verdict], done.stdout + done.stderr

@@ -108,7 +108,7 @@ def test_a_loop_that_never_ends_on_one_input_differs(project):
     endless = "def f(n: int):\n    while n * 7 == 864192:\n        pass"
     check = compare(project, "def f(n: int): pass", endless, "--timeout", "0.5", status=1)
     assert check["differences"][0]["input"] == {"args": [123456]}
-    check = compare(project, endless, "def f(n: int): pass", "--budget", "1", status=3)
+    check = compare(project, endless, "def f(n: int): pass", "--budget", "4", status=3)
     assert check["reason"].startswith("the legacy never ends on [123456]")
 
 

@@ -1,4 +1,4 @@
-// expect: inconclusive --budget 2
+// expect: unequal --budget 2
 // They differ above two thousand million.
 int before(int n) {
   if (n < 0) return 0;

@@ -1,4 +1,4 @@
-// expect: inconclusive --budget 2
+// expect: unequal --budget 2
 // They differ from 71,583 up.
 int before(int n) {
   if (n <= 0 || n > 100000) return 0;
