@@ -8,6 +8,7 @@
 
 #include "adapters/legacy.hpp"
 #include "bundles/error.hpp"
+#include "bundles/hash.hpp"
 #include "bundles/json.hpp"
 #include "bundles/parallel.hpp"
 #include "bundles/text.hpp"
@@ -87,18 +88,20 @@ std::vector<Subject> candidates(Boundary boundary, const std::vector<std::string
 
 // Where a module is itself a class or an object, a call of one of its functions is seen under both subjects. It counts
 // for the functions alone.
-void count_calls(const std::vector<Example>& examples, Head& head) {
-  std::set<std::string> top_level;
+void count_calls(const ExampleSet& stored, const std::vector<Example>& altered, Head& head) {
+  std::set<uint64_t> top_level;
   for (const bool of_top_level : {true, false}) {
-    for (const Example& example : examples) {
+    for (size_t i = 0; i < stored.size() + altered.size(); ++i) {
+      const Example example = i < stored.size() ? parse_example(stored[i]) : altered[i - stored.size()];
       for (const auto& [call, seen, noise] : example.steps) {
         Subject& subject = *std::ranges::find(head.subjects, call.subject, &Subject::name);
         if (subject.target.empty() != of_top_level) continue;
-        const std::string key = call.op + to_json(call.args);
+        const uint64_t key = hash_of(call.op + to_json(call.args));
         if (of_top_level) top_level.insert(key);
         if (of_top_level || call.on || !top_level.contains(key)) ++subject.find(call.op)->examples;
       }
     }
+    if (head.subjects.size() == 1 && head.subjects[0].target.empty()) break;
   }
 }
 
@@ -109,10 +112,9 @@ Driven exercise(const Host& host, const std::vector<std::string>& driver, Head& 
   Intake intake(head, examples, gaps, core_count());
   const StdoutToStderr redirection;
   Driven driven = drive(host, {driver, fs::current_path()}, head, intake, gaps);
-  std::vector<Example> seen = intake.flush();
+  const std::vector<Example> altered = intake.flush();
   examples.sort();
-  for (size_t i = 0; i < examples.size(); ++i) seen.push_back(parse_example(examples[i]));
-  count_calls(seen, head);
+  count_calls(examples, altered, head);
   head.gaps = gaps.sorted();
   examples.resolve_conflicts({}, head.gaps);
   for (Subject& subject : head.subjects) {
