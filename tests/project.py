@@ -16,6 +16,7 @@ class Project:
         self.root = root
         # The system's interpreters come first, as they start faster than a version manager's.
         self.environment = {**os.environ, "PATH": f"{BIN}:/usr/bin:{os.environ['PATH']}"}
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def write(self, name, text):
         path = self.root / name

@@ -237,4 +237,5 @@ def test_what_a_call_without_arguments_reads_is_varied(project):
     project.write("broken.py", CHANCE.replace("0.5", "0.50001").replace(">= 22", "> 22").replace("!= 3", "!= 24"))
     project.verify("--require", "legacy.py", "--runners", "replay")
     checks = project.verify("--require", "broken.py", "--runners", "replay", status=1)["checks"]
-    assert {check["name"] for check in checks if check["differences"]} == {"Lib.sampled", "Lib.greeting", "Shop.is_open"}
+    differing = {check["name"] for check in checks if check["differences"]}
+    assert differing == {"Lib.sampled", "Lib.greeting", "Shop.is_open"}

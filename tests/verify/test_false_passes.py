@@ -1,5 +1,7 @@
 """Replacements and bundles that must never pass."""
 
+import os
+
 import pytest
 
 from project import differences
@@ -140,3 +142,12 @@ def test_a_region_waiver_and_its_expiry(project):
     assert waivers.startswith("# kept\n")
     project.write(".understudy/waivers.yml", waivers.replace("2999", "2001"))
     assert verify(project, "if n >= 40: return 0")["waivers"][0]["expired"]
+
+
+def test_an_edit_that_keeps_the_size_and_the_second_is_not_hidden_by_bytecode(project):
+    project.freeze_python("def f():\n    return 1", "f()")
+    second = int((project.root / "legacy.py").stat().st_mtime)
+    [cached] = project.root.glob("__pycache__/legacy.*")
+    os.utime(cached, (second + 0.25, second + 0.25))
+    os.utime(project.write("legacy.py", "def f():\n    return 2"), (second + 0.5, second + 0.5))
+    project.verify("--require", "legacy.py", status=1)

@@ -153,3 +153,23 @@ else:
         machinery = sys.modules["_frozen_importlib_external"]
         for loader in machinery.SourceFileLoader, machinery.SourcelessFileLoader, machinery.ExtensionFileLoader:
             loader.exec_module = Announcing(loader.exec_module)
+
+
+def distrust_older_bytecode():
+    # type: () -> None
+    """Python 3 takes cached bytecode for current after an edit that keeps the source's size and second."""
+    machinery = sys.modules.get("_frozen_importlib_external")  # type: Any
+    if machinery is None:
+        return
+    real = machinery.SourceFileLoader.path_stats
+
+    def path_stats(loader, path):
+        # type: (Any, str) -> Any
+        stats = real(loader, path)
+        cached, edited = machinery.cache_from_source(path), stats["mtime"]
+        # Files that were unpacked together may all have one time, in whole seconds.
+        if edited % 1 and os.path.exists(cached) and int(edited) <= os.path.getmtime(cached) <= edited:
+            raise OSError("the loader compiles a source whose time it cannot tell")
+        return stats
+
+    machinery.SourceFileLoader.path_stats = path_stats

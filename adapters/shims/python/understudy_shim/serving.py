@@ -7,7 +7,7 @@ from marshal import dumps as fingerprint, loads as restore
 
 from . import SETUP, program, reads, subjects
 from .channel import Channel
-from .imports import SHIM
+from .imports import SHIM, distrust_older_bytecode
 from .scope import served
 from .wire import PY2, TAG, Writer, dump, parse
 
@@ -133,6 +133,7 @@ def main():
     # type: () -> None
     sys.path[:] = [entry for entry in sys.path if os.path.realpath(entry) != os.path.realpath(SHIM)]
     gc.set_threshold(20000)  # More than a chunk of requests holds: collecting amid them finds nothing.
+    distrust_older_bytecode()
     complaints = sys.stderr
     server = Server()
     try:
