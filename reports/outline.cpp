@@ -156,13 +156,13 @@ Note unreached_note(const std::string& file, const std::map<int, const Gap*>& by
 Section gaps(const Report& report, size_t limit) {
   Section section{Topic::Gaps, "Gaps in the evidence", "gap"};
   // There may be hundreds of unreached lines, which must not crowd out the rest.
-  std::map<std::string, std::map<int, const Gap*>> unreached;  // by file and line
+  std::map<std::string, std::map<int64_t, const Gap*>> unreached;  // by file and line
   for (const Gap& gap : report.gaps) {
     const size_t colon = gap.kind == "unreached" ? gap.at.rfind(':') : std::string::npos;
     if (colon == std::string::npos) {
       add(section, limit, [&] { return gap_note(gap); });
     } else {
-      unreached[gap.at.substr(0, colon)][std::atoi(gap.at.c_str() + colon + 1)] = &gap;
+      unreached[gap.at.substr(0, colon)][std::strtol(gap.at.c_str() + colon + 1, nullptr, 10)] = &gap;
     }
   }
   for (const auto& entry : unreached) add(section, limit, [&] { return unreached_note(entry.first, entry.second); });
