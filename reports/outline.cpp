@@ -143,7 +143,7 @@ Note gap_note(const Gap& gap) {
   return note;
 }
 
-Note unreached_note(const std::string& file, const std::map<int, const Gap*>& by_line) {
+Note unreached_note(const std::string& file, const std::map<int64_t, const Gap*>& by_line) {
   const Gap& first = *by_line.begin()->second;
   if (by_line.size() == 1) return gap_note(first);
   std::vector<std::string> lines;
